@@ -10,6 +10,8 @@ exports.NO_TRACES = NO_TRACES
 exports.runtimeVariables = (platform) => ({
   // Without the JIT Bun needs a quarter less memory. Calls into macOS and Windows need its first tier.
   [platform === 'linux' ? 'BUN_JSC_useJIT' : 'BUN_JSC_useDFGJIT']: '0',
+  // For half a minute after any work, Bun would also collect garbage every second, and free no more for it.
+  BUN_GC_TIMER_DISABLE: '1',
   ...NO_TRACES,
 })
 

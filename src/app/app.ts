@@ -7,6 +7,7 @@ import { startLight } from '../desktop/light.ts'
 import { keepIndexCurrent } from '../history/keep-current.ts'
 import { startLive } from '../live/live.ts'
 import type { Machine } from '../live/machine.ts'
+import { newsOf } from '../live/news.ts'
 import type { System } from '../os/system.ts'
 import { realBackend } from '../server/real-backend.ts'
 import type { Row } from '../session/snapshot.ts'
@@ -42,17 +43,18 @@ async function openTray(tray: Tray, system: System): Promise<string[]> {
 export async function startParts(machine: Machine, system: System, log: Log, debugPath?: string): Promise<AppInfo> {
   const life = new Lifetime(log)
   const live = life.own(await startLive(AGENTS, machine))
-  const records = life.own(keepRecords(live, machine, log))
+  const news = newsOf(live)
+  const records = life.own(keepRecords(news, machine, log))
   function quit(): void {
     records.stop(true)
     life.end()
   }
   const jump = ({ agent, id }: Row): Promise<void> => tray.act({ do: 'jump', agent, id })
-  const callers = { live, machine, system, log, jump }
+  const callers = { live: news, machine, system, log, jump }
   const light = life.own(startLight(callers))
   const alerts = life.own(startAlerts({ ...callers, hasFocus: (row) => hasFocus(row, machine, system) }))
   life.own(keepIndexCurrent(live, machine, log))
-  const core = { live, machine, system, alerts }
+  const core = { live: news, machine, system, alerts }
 
   const hooks = new HookSwitches(machine)
   const preferences = preferencesOf(machine, live, { hooks, sendTest: () => alerts.sendTest() })

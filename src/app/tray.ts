@@ -9,7 +9,6 @@ import { userLanguage } from '../i18n/user-language.ts'
 import type { Live } from '../live/live.ts'
 import type { Machine } from '../live/machine.ts'
 import type { System } from '../os/system.ts'
-import type { Snapshot } from '../session/snapshot.ts'
 import type { Settings } from '../settings/settings.ts'
 import { messageOf } from '../sources/errors.ts'
 import type { Step } from '../update/step.ts'
@@ -29,19 +28,11 @@ export interface TrayParts {
 
 const NOTICE_MS = 60_000
 
-/** A working session changes these at every line, and the menu has none of them. Its times are renewed as it opens. */
-const NOT_SHOWN = { updatedAt: undefined, activity: undefined, tool: undefined }
-const partShown = (snapshot: Snapshot): Snapshot => ({
-  ...snapshot,
-  sessions: snapshot.sessions.map((row) => ({ ...row, ...NOT_SHOWN })),
-})
-
 export class Tray {
   readonly #parts: TrayParts
   #surface?: TraySurface
   #groups: Group[] = []
   #groupsFor?: Settings
-  #shown?: Snapshot
   #loads = 0
   #notice?: { text: string; until: number }
   view: TrayView
@@ -49,10 +40,7 @@ export class Tray {
   constructor(parts: TrayParts) {
     this.#parts = parts
     this.view = this.#build()
-    parts.live.subscribe((snapshot) => {
-      if (parts.live.settings() !== this.#groupsFor) this.#reload()
-      else if (!Bun.deepEquals(partShown(snapshot), this.#shown)) this.draw()
-    })
+    parts.live.subscribe(() => (parts.live.settings() === this.#groupsFor ? this.draw() : this.#reload()))
   }
 
   get isHosted(): boolean {
@@ -69,7 +57,6 @@ export class Tray {
   }
 
   draw(): void {
-    this.#shown = partShown(this.#parts.live.snapshot())
     this.view = this.#build()
     this.#surface?.show(this.view)
   }

@@ -1,7 +1,7 @@
 // The icons, on a grid of 16 by 16. Each has its own outline, so that it can be told without its colour.
 import type { IconName } from './menu-item.ts'
 
-/** How far a point lies outside the shape; inside, it is negative. */
+/** How far a point lies outside the shape; inside, it is negative. A layer's edge must never be nearer than this says. */
 export type Shape = (x: number, y: number) => number
 export type Layer = readonly [colour: number, ...shapes: Shape[]]
 

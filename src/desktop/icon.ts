@@ -11,21 +11,21 @@ export function drawIcon(name: IconName, size: number): Buffer {
   const pixels = Buffer.alloc(size * size * 4)
   const unit = GRID / size
   ICONS[name].forEach(([colour, ...shapes], layer) => {
-    for (let index = 0; index < size * size; index++) {
-      const at = index * 4
-      if (layer > 0 && pixels[at + 3] === 0) continue
-      const x = ((index % size) + 0.5) * unit
-      const y = (Math.floor(index / size) + 0.5) * unit
-      let distance = Infinity
-      for (const shape of shapes) distance = Math.min(distance, shape(x, y))
-      const cover = Math.min(1, 0.5 - distance / unit)
-      if (cover <= 0) continue
-      const share = layer === 0 ? 1 : cover
-      for (let channel = 0; channel < 3; channel++) {
-        const value = (colour >> (16 - 8 * channel)) & 0xff
-        pixels[at + channel] = Math.round(value * share + (pixels[at + channel] ?? 0) * (1 - share))
+    const rgba = Buffer.of(colour >> 16, colour >> 8, colour, 255)
+    for (let y = 0; y < size; y++) {
+      for (let x = 0, run = 1; x < size; x += run) {
+        let distance = Infinity
+        for (const shape of shapes) distance = Math.min(distance, shape((x + 0.5) * unit, (y + 0.5) * unit) / unit)
+        // No edge is nearer than that, so the pixels up to it are all alike.
+        run = Math.max(1, Math.min(size - x, Math.floor(Math.abs(distance) + 0.5)))
+        const [at, cover] = [4 * (y * size + x), 0.5 - distance]
+        if (cover >= 1) pixels.fill(rgba, at, at + 4 * run)
+        else if (cover > 0 && layer === 0) pixels.set(rgba.with(3, Math.round(cover * 255)), at)
+        else if (cover > 0) {
+          for (let channel = 0; channel < 3; channel++)
+            pixels[at + channel] = Math.round((rgba[channel] ?? 0) * cover + (pixels[at + channel] ?? 0) * (1 - cover))
+        }
       }
-      if (layer === 0) pixels[at + 3] = Math.round(cover * 255)
     }
   })
   return pixels

@@ -1,4 +1,4 @@
-// What the three lamps show, and how bright each is at a given moment. Pure.
+// What the three lamps show, and how bright each is at each tick. Pure.
 import type { Row, Snapshot } from '../session/snapshot.ts'
 import { isWait } from '../session/vocabulary.ts'
 
@@ -11,12 +11,14 @@ export const POP_MS = 3000
 export const TICK_MS = 100
 const BREATH_TICKS = 20
 
-/** A level for each tick. All but the pop repeat. */
+/** A level for each tick of a round. The pop is ended after its first. */
 const LEVELS: Record<Pattern, readonly number[]> = {
   off: [0],
   steady: [1],
-  breathe: Array.from({ length: BREATH_TICKS }, (_, tick) =>
-    Number((0.65 + 0.35 * Math.cos((2 * Math.PI * tick) / BREATH_TICKS)).toFixed(2)),
+  // In twentieths: a smaller step would cost a frame that nobody sees.
+  breathe: Array.from(
+    { length: BREATH_TICKS },
+    (_, tick) => Math.round(13 + 7 * Math.cos((2 * Math.PI * tick) / BREATH_TICKS)) / 20,
   ),
   // Twice a second: faster than three times is a hazard to some people.
   flash: [1, 1, 1, 0.1, 0.1],
@@ -47,27 +49,12 @@ export function lampsFor(snapshot: Snapshot, { justDone, motion }: { justDone: b
   }
 }
 
-function levelAt(pattern: Pattern, tick: number): number {
-  const levels = LEVELS[pattern]
-  return levels[pattern === 'pop' ? tick : tick % levels.length] ?? 0
-}
-
-/** The levels some time after the lamps were set, and how long they hold; without `holdsMs`, for good. */
-export function frameAt({ red, yellow, green }: Lamps, elapsedMs: number): { levels: Levels; holdsMs?: number } {
-  const at = (tick: number): Levels => [levelAt(red, tick), levelAt(yellow, tick), levelAt(green, tick)]
-  // A timer may fire a little early.
-  const tick = Math.round(elapsedMs / TICK_MS)
-  const levels = at(tick)
-  for (let next = tick + 1; next <= tick + LEVELS.pop.length; next++) {
-    if (at(next).some((level, lamp) => level !== levels[lamp])) return { levels, holdsMs: next * TICK_MS - elapsedMs }
-  }
-  return { levels }
-}
+const levelAt = (pattern: Pattern, tick: number): number => LEVELS[pattern][tick % LEVELS[pattern].length] ?? 0
 
 /** The levels at each tick of one round. */
-export function roundOf(lamps: Lamps): Levels[] {
-  const length = Math.max(...Object.values(lamps).map((pattern) => LEVELS[pattern].length))
-  return Array.from({ length }, (_, tick) => frameAt(lamps, tick * TICK_MS).levels)
+export function roundOf({ red, yellow, green }: Lamps): Levels[] {
+  const length = Math.max(LEVELS[red].length, LEVELS[yellow].length, LEVELS[green].length)
+  return Array.from({ length }, (_, tick) => [levelAt(red, tick), levelAt(yellow, tick), levelAt(green, tick)])
 }
 
 export function stilled({ red, yellow, green }: Lamps): Lamps {

@@ -1,4 +1,4 @@
-// Draws one frame of the light. Pure. Lengths are in points, of which the capsule has 128 × 38.
+// Draws one frame of the light. Lengths are in points, of which the capsule has 128 × 38.
 import type { Size } from '../os/light-window.ts'
 import type { Levels } from './light-lamps.ts'
 
@@ -21,6 +21,9 @@ export const lightSize = (scale: number): Size => ({
 
 const unit = (value: number): number => (value < 0 ? 0 : value > 1 ? 1 : value)
 
+/** The lamp whose part of the capsule lies so far right of its middle. */
+const lampAt = (across: number): 0 | 1 | 2 => (across < -LAMP_SPACING / 2 ? 0 : across > LAMP_SPACING / 2 ? 2 : 1)
+
 /** How far a pixel's centre lies inside the capsule, in pixels. */
 function depthInCapsule(x: number, y: number, { width, height }: Size): number {
   const radius = height / 2
@@ -36,8 +39,7 @@ export function capsuleInsets(size: Size): number[] {
   })
 }
 
-/** Blue, green, red and alpha, premultiplied, from the top row down: what X11, Win32 and Core Graphics all take. */
-export function drawLight(levels: Levels, scale: number): Uint8ClampedArray {
+function paint(levels: Levels, scale: number): Uint8ClampedArray {
   const size = lightSize(scale)
   const { width, height } = size
   const pixels = new Uint8ClampedArray(4 * width * height)
@@ -51,7 +53,7 @@ export function drawLight(levels: Levels, scale: number): Uint8ClampedArray {
       const body = 29 - 0.4 * down + (30 - 0.5 * down) * unit(1.2 * scale + 0.5 - depth)
 
       const across = (x + 0.5 - width / 2) / scale
-      const lamp = across < -LAMP_SPACING / 2 ? 0 : across > LAMP_SPACING / 2 ? 2 : 1
+      const lamp = lampAt(across)
       const level = levels[lamp]
       const lit = Math.min(level, 1)
       const radius = LAMP_RADIUS * (1 + 0.6 * (level - lit))
@@ -69,6 +71,28 @@ export function drawLight(levels: Levels, scale: number): Uint8ClampedArray {
         pixels[at + channel] = alpha * Math.min(255, around + (within - around) * glass)
       }
       pixels[at + 3] = 255 * alpha
+    }
+  }
+  return pixels
+}
+
+let extremes: { scale: number; dim: Uint8ClampedArray; lit: Uint8ClampedArray } | undefined
+
+/**
+ * Blue, green, red and alpha, premultiplied, from the top row down: what X11, Win32 and Core Graphics all take.
+ * Painting takes twenty times as long as mixing two frames, so it is kept for a lamp that overshoots.
+ */
+export function drawLight(levels: Levels, scale: number): Uint8ClampedArray {
+  if (levels.some((level) => level > 1)) return paint(levels, scale)
+  if (extremes?.scale !== scale) extremes = { scale, dim: paint([0, 0, 0], scale), lit: paint([1, 1, 1], scale) }
+  const { lit } = extremes
+  const pixels = extremes.dim.slice()
+  const { width } = lightSize(scale)
+  for (let x = 0; x < width; x++) {
+    const level = levels[lampAt((x + 0.5 - width / 2) / scale)]
+    if (level === 0) continue
+    for (let pixel = 4 * x; pixel < pixels.length; pixel += 4 * width) {
+      for (let at = pixel; at < pixel + 3; at++) pixels[at] = (pixels[at] ?? 0) * (1 - level) + (lit[at] ?? 0) * level
     }
   }
   return pixels

@@ -1,6 +1,7 @@
 // Keeps a window open, in its place, and playing the lamps.
 import type { Area, LightWindow, Point, Screens } from '../os/light-window.ts'
-import { frameAt, type Lamps, roundOf, stilled, TICK_MS } from './light-lamps.ts'
+import { type Lamps, roundOf, stilled, TICK_MS } from './light-lamps.ts'
+import { loopFrames } from './light-loop.ts'
 import { recallPlace, rememberPlace } from './light-memory.ts'
 import { capsuleInsets, drawLight } from './light-pixels.ts'
 import { placeFor } from './light-place.ts'
@@ -17,8 +18,7 @@ export class LightView {
   #screens?: Screens
   #chosen?: Point
   #lamps: Lamps
-  #lampsSetAt = performance.now()
-  #nextFrame?: Timer
+  #stopLoop?: () => void
   #nextTry?: Timer
   #failures = 0
   #isClosed = false
@@ -33,13 +33,12 @@ export class LightView {
 
   play(lamps: Lamps): void {
     this.#lamps = lamps
-    this.#lampsSetAt = performance.now()
     this.#draw()
   }
 
   close(): void {
     this.#isClosed = true
-    clearTimeout(this.#nextFrame)
+    this.#stopLoop?.()
     clearTimeout(this.#nextTry)
     this.#window?.close()
     this.#window = undefined
@@ -66,6 +65,7 @@ export class LightView {
 
   #retry(why: string): void {
     if (this.#isClosed) return
+    this.#stopLoop?.()
     this.#window = this.#screens = this.area = undefined
     if (this.#failures === 0) this.#parts.log(`the light is not shown, and keeps trying: ${why}`)
     const delay = Math.min(RETRY_MS.first * 2 ** this.#failures++, RETRY_MS.longest)
@@ -90,17 +90,12 @@ export class LightView {
     this.#draw()
   }
 
-  readonly #draw = (): void => {
-    clearTimeout(this.#nextFrame)
+  #draw(): void {
+    this.#stopLoop?.()
     if (!this.#window || !this.#screens) return
     const { scale, reducesMotion } = this.#screens
-    const lamps = reducesMotion ? stilled(this.#lamps) : this.#lamps
-    if (this.#window.loop) {
-      const frames = roundOf(lamps).map((levels) => ({ name: levels.join(), draw: () => drawLight(levels, scale) }))
-      return this.#window.loop(frames, TICK_MS)
-    }
-    const { levels, holdsMs } = frameAt(lamps, performance.now() - this.#lampsSetAt)
-    this.#window.show(levels.join(), () => drawLight(levels, scale))
-    if (holdsMs !== undefined) this.#nextFrame = setTimeout(this.#draw, holdsMs)
+    const round = roundOf(reducesMotion ? stilled(this.#lamps) : this.#lamps)
+    const frames = round.map((levels) => ({ name: levels.join(), draw: () => drawLight(levels, scale) }))
+    this.#stopLoop = loopFrames(this.#window, frames, TICK_MS)
   }
 }

@@ -1,4 +1,5 @@
 import type { Adapter, Agent, Scan } from '../agents/agent.ts'
+import type { Process } from '../os/processes.ts'
 import { joinReports } from '../session/join-reports.ts'
 import { holderPids, type Observation } from '../session/observation.ts'
 import type { Listed } from '../session/roster.ts'
@@ -9,7 +10,7 @@ import { gitBranch } from '../sources/git-branch.ts'
 import { Memory } from '../sources/memory.ts'
 import { errorCode, type Finding } from '../sources/tally.ts'
 import type { Depth, Watching } from '../sources/tracked-path.ts'
-import { Inputs } from './inputs.ts'
+import { Inputs, isSameList } from './inputs.ts'
 import type { Machine } from './machine.ts'
 import { Matches } from './matches.ts'
 import { Rest } from './rest.ts'
@@ -47,6 +48,7 @@ export class AgentScanner {
   readonly #roots = new Memory()
   readonly #rest = new Rest()
   #adapter?: Adapter
+  #lastFound?: { processes: readonly Process[]; settings: Settings; roots: Root[] }
   #setBackMs = 0
   #inputs: Inputs
 
@@ -64,7 +66,7 @@ export class AgentScanner {
     const inputs = (this.#inputs = new Inputs(this.#machine.table))
     try {
       const processes = inputs.noteProcesses(() => this.#matches.current())
-      view.roots = findRoots(this.agent, processes, this.#machine, settings)
+      view.roots = this.#findRoots(processes, depth, settings)
       inputs.noteRoots(view.roots)
       const inUse = view.roots.filter((root) => root.exists || root.processes.length > 0)
       if (inUse.length > 0) this.#adapter ??= await this.agent.load?.()
@@ -107,6 +109,15 @@ export class AgentScanner {
 
   close(): void {
     this.#roots[Symbol.dispose]()
+  }
+
+  /** A write to a file moves no folder, and is what nearly every scan of a working agent is for. */
+  #findRoots(processes: readonly Process[], depth: Depth, settings: Settings): Root[] {
+    const last = this.#lastFound
+    const isAsBefore = depth === 'events' && last?.settings === settings && isSameList(last.processes, processes)
+    if (isAsBefore && last.roots.every(({ exists }) => exists)) return last.roots
+    this.#lastFound = { processes, settings, roots: findRoots(this.agent, processes, this.#machine, settings) }
+    return this.#lastFound.roots
   }
 
   #observe(adapter: Adapter, root: Root, { depth, settings, reports }: Given, view: AgentView): Observation[] {

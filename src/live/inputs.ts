@@ -3,7 +3,7 @@ import { childrenOf, type Process, type ProcessTable } from '../os/processes.ts'
 import type { Files } from '../sources/files.ts'
 import type { Root } from './roots.ts'
 
-const isSameList = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>
+export const isSameList = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>
   a.length === b.length && a.every((item, index) => item === b[index])
 
 /** What one scan of an agent read. Asking again whether it holds is far cheaper than working out what it means. */

@@ -25,6 +25,10 @@ export class LineSplitter {
   *push(chunk: Buffer): Generator<Buffer | undefined> {
     let start = 0
     for (let end = chunk.indexOf(NEWLINE); end >= 0; start = end + 1, end = chunk.indexOf(NEWLINE, start)) {
+      if (this.#length === 0 && end - start <= LONGEST_LINE) {
+        yield chunk.subarray(start, end)
+        continue
+      }
       this.#add(chunk.subarray(start, end))
       const line = this.#length > LONGEST_LINE ? undefined : Buffer.concat(this.#parts)
       this.#parts = []

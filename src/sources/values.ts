@@ -27,9 +27,17 @@ function closingQuote(source: string, opening: number): number {
   return source.length
 }
 
+function countUpTo(most: number, source: string, mark: string): number {
+  let found = 0
+  for (let at = source.indexOf(mark); at >= 0 && found < most; at = source.indexOf(mark, at + 1)) found++
+  return found
+}
+
 /** Parsed, such JSON takes fifty times its size, and overflows the stack of whatever walks it. */
 export function isTooDeep(source: string): boolean {
   if (source.length < 2 * DEEPEST) return false
+  // Counting is many times as quick as telling which brackets are text.
+  if (countUpTo(DEEPEST, source, '{') + countUpTo(DEEPEST, source, '[') < DEEPEST) return false
   const marks = /["[\]{}]/g
   for (let depth = 0; marks.test(source);) {
     const mark = source[marks.lastIndex - 1]

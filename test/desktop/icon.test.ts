@@ -17,3 +17,15 @@ test('a PNG holds the pixels drawn', () => {
   const rows = inflateSync(png.subarray(start, start + png.readUInt32BE(start - 8)))
   expect(rows.filter((_, index) => index % 65 !== 0)).toEqual(drawIcon('approval', 16))
 })
+
+test.each([16, 22, 64])('at size %d each pixel is covered as its own distance from the outline says', (size) => {
+  for (const [name, [[, ...shapes]]] of Object.entries(ICONS)) {
+    const unit = 16 / size
+    const alphas = Array.from({ length: size * size }, (_, index) => {
+      const [x, y] = [index % size, Math.floor(index / size)].map((place) => (place + 0.5) * unit)
+      const distance = Math.min(...shapes.map((shape) => shape(x, y))) / unit
+      return Math.round(255 * Math.max(0, Math.min(1, 0.5 - distance)))
+    })
+    expect(drawIcon(name, size).filter((_, index) => index % 4 === 3)).toEqual(Buffer.from(alphas))
+  }
+})

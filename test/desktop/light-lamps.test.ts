@@ -1,5 +1,6 @@
-import { expect, test } from 'bun:test'
-import { frameAt, hasTurnEnded, lampsFor } from '../../src/desktop/light-lamps.ts'
+import { expect, jest, test } from 'bun:test'
+import { hasTurnEnded, lampsFor, POP_MS, roundOf, TICK_MS } from '../../src/desktop/light-lamps.ts'
+import { loopFrames } from '../../src/desktop/light-loop.ts'
 import { doneRow, rowOf, snapshotOf, START } from '../support/fake-live.ts'
 
 const lamps = (rows, options) =>
@@ -47,25 +48,30 @@ test.each([
 })
 
 /** Each frame of the first seconds, as its start and its levels. */
+/** Each frame that a window is given, with its time. */
 function film(lit, untilMs) {
-  const frames = []
-  for (let at = 0; at < untilMs;) {
-    const { levels, holdsMs = Infinity } = frameAt({ red: 'off', yellow: 'off', green: 'off', ...lit }, at)
-    frames.push([at, ...levels])
-    at += holdsMs
-  }
-  return frames
+  const round = roundOf({ red: 'off', yellow: 'off', green: 'off', ...lit })
+  const frames = round.map((levels) => ({ name: levels.join(), draw: () => levels }))
+  const shown = []
+  let at = 0
+  jest.useFakeTimers()
+  const stop = loopFrames({ show: (_name, draw) => shown.push([at, ...draw()]) }, frames, TICK_MS)
+  while ((at += TICK_MS) < untilMs) jest.advanceTimersByTime(TICK_MS)
+  stop()
+  expect(jest.getTimerCount()).toBe(0)
+  jest.useRealTimers()
+  return shown
 }
 
 test('a still light has one frame', () => {
-  expect(film({ red: 'steady' }, 1e9)).toEqual([[0, 1, 0, 0]])
+  expect(film({ red: 'steady' }, 60_000)).toEqual([[0, 1, 0, 0]])
 })
 
 test('yellow breathes in 2 s, with few different frames', () => {
   const frames = film({ yellow: 'breathe' }, 4001)
-  expect(frames.filter(([, , yellow]) => yellow === 1).map(([at]) => at)).toEqual([0, 2000, 4000])
-  expect(frames[10]).toEqual([1000, 0, 0.3, 0])
-  expect(new Set(frames.map(([, , yellow]) => yellow)).size).toBe(11)
+  expect(frames.filter(([, , yellow]) => yellow === 1).map(([at]) => at)).toEqual([0, 1900, 3900])
+  expect(frames.filter(([, , yellow]) => yellow === 0.3).map(([at]) => at)).toEqual([900, 2900])
+  expect(new Set(frames.map(([, , yellow]) => yellow)).size).toBe(9)
 })
 
 test('red and yellow flash in step, and wake only to change', () => {
@@ -76,8 +82,8 @@ test('red and yellow flash in step, and wake only to change', () => {
   ])
 })
 
-test('green overshoots, and is out after 3 s for good', () => {
-  const frames = film({ green: 'pop' }, 1e9)
+test('green overshoots, and fades as its 3 s end', () => {
+  const frames = film({ green: 'pop' }, POP_MS)
   expect(Math.max(...frames.map((frame) => frame[3]))).toBeGreaterThan(1)
-  expect(frames.at(-1)).toEqual([3000, 0, 0, 0])
+  expect(frames.at(-1)).toEqual([2900, 0, 0, 0.3])
 })

@@ -40,3 +40,9 @@ test.each([1, 1.25, 2])('at scale %d colours are premultiplied, and the shape fo
   expect(wrong).toEqual([])
   expect(at(0, 0).alpha).toBe(0)
 })
+
+test('a half-lit lamp lies between dim and lit, and leaves its neighbours alone', () => {
+  const [dim, half, lit] = [0, 0.5, 1].map((level) => picture([0, level, 0]))
+  expect(Math.abs(half(64, 22).red - (dim(64, 22).red + lit(64, 22).red) / 2)).toBeLessThanOrEqual(1)
+  expect([half(26, 22), half(102, 22)]).toEqual([dim(26, 22), dim(102, 22)])
+})

@@ -59,7 +59,7 @@ export function observeSession(scan: Scan, session: Session): Observation[] {
   const firstId = scan.memory.keep(`first session ${file?.path}`, () => id)
   const details = mergeDetails(
     {
-      cwd: process && scan.table.cwd(process.pid),
+      cwd: file?.cwd ?? (process && scan.table.cwd(process.pid)),
       startedAt: startedAt || undefined,
       autoApprove: process && (skipsPermissions(process) || undefined),
     },

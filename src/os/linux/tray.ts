@@ -32,12 +32,10 @@ type Pixmap = [width: number, height: number, argb: Buffer]
 const pixmaps: Partial<Record<IconName, Pixmap[]>> = {}
 
 function pixmapOf(icon: IconName, size: number): Pixmap {
-  const pixels = drawIcon(icon, size)
-  for (let at = 0; at < pixels.length; at += 4) {
-    const rgba = pixels.readUInt32BE(at)
-    pixels.writeInt32BE((rgba << 24) | (rgba >>> 8), at)
-  }
-  return [size, size, pixels]
+  const rgba = drawIcon(icon, size)
+  const argb = Buffer.concat([Buffer.of(0), rgba], rgba.length)
+  for (let at = 0; at < rgba.length; at += 4) argb[at] = rgba[at + 3] ?? 0
+  return [size, size, argb]
 }
 
 export async function openTray(first: TrayView, listener: TrayListener): Promise<TraySurface> {

@@ -2,14 +2,18 @@
 const NO_TRACES = { BUN_RUNTIME_TRANSPILER_CACHE_PATH: '0', DO_NOT_TRACK: '1' }
 exports.NO_TRACES = NO_TRACES
 
+/** These go through the whole history and then end, so speed counts for more than memory. */
+const BULK_COMMANDS = new Set(['scan', 'list', 'search', 'resume'])
+
 /**
  * The variables that Bun is started with, by the launcher, the app and the hooks alike.
  * @param {NodeJS.Platform} platform
+ * @param {string} [command]
  * @returns {Record<string, string>}
  */
-exports.runtimeVariables = (platform) => ({
+exports.runtimeVariables = (platform, command = '') => ({
   // Without the JIT Bun needs a quarter less memory. Calls into macOS and Windows need its first tier.
-  [platform === 'linux' ? 'BUN_JSC_useJIT' : 'BUN_JSC_useDFGJIT']: '0',
+  [platform === 'linux' && !BULK_COMMANDS.has(command) ? 'BUN_JSC_useJIT' : 'BUN_JSC_useDFGJIT']: '0',
   // For half a minute after any work, Bun would also collect garbage every second, and free no more for it.
   BUN_GC_TIMER_DISABLE: '1',
   ...NO_TRACES,

@@ -5,5 +5,5 @@ const { runtimeVariables } = require('./runtime.cjs')
 
 runBun(
   [...ISOLATION, join(__dirname, '../src/cli/main.ts'), ...process.argv.slice(2)],
-  runtimeVariables(process.platform),
+  runtimeVariables(process.platform, process.argv[2]),
 )

@@ -12,7 +12,11 @@ export const lastingPath = (path: string): string => path.replace(/\/Cellar\/who
 
 /** A heap of 3 MB needs no threads to collect it. */
 export const SMALL_HEAP = { BUN_JSC_useConcurrentGC: '0', BUN_JSC_numberOfGCMarkers: '1' }
-export const RUNTIME_VARIABLES = { ...runtimeVariables(process.platform), ...(IS_EXECUTABLE && SMALL_HEAP) }
+export const variablesFor = (command?: string): Record<string, string> => ({
+  ...runtimeVariables(process.platform, command),
+  ...(IS_EXECUTABLE && SMALL_HEAP),
+})
+export const RUNTIME_VARIABLES = variablesFor()
 
 export const PACKAGE_FOLDER = join(import.meta.dir, '../..')
 export const RUNTIME: readonly [string, ...string[]] = IS_EXECUTABLE

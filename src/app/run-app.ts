@@ -8,6 +8,9 @@ import { startParts } from './app.ts'
 import { type AppInfo, appFolder, bundlesFolder } from './control-client.ts'
 import { openLog } from './log.ts'
 
+/** By then, the code that only starting needs can be dropped: half a megabyte. */
+const STARTED_AFTER_MS = 10_000
+
 function removeOtherBundles(folder: string): void {
   const others = existsSync(folder) ? readdirSync(folder).filter((name) => name !== basename(dirname(Bun.main))) : []
   for (const name of others) rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 3 })
@@ -24,6 +27,7 @@ export async function runApp(machine: Machine, system: System, debugPath?: strin
     if (!(await system.lockForLife(join(folder, 'lock')))) return undefined
     log(`whosup ${version} started as process ${process.pid}`)
     removeOtherBundles(bundlesFolder(machine.dataFolder))
+    setTimeout(Bun.shrink, STARTED_AFTER_MS).unref()
     return await startParts(machine, system, log, debugPath)
   } catch (error) {
     log(`it could not start: ${messageOf(error)}`)

@@ -56,10 +56,11 @@ export async function withIndex<Value>(
   for (let attempt = 1; ; attempt++) {
     // SQLite gives its other files the mode of this one.
     if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600))
-    const { ino } = statSync(path)
+    const { ino, size } = statSync(path)
     const db = new Database(path, { strict: true })
     try {
-      db.run(`pragma busy_timeout = ${BUSY_MS}; pragma synchronous = normal`)
+      // A new index holds nothing that cannot be read again, so it need not wait for the disk.
+      db.run(`pragma busy_timeout = ${BUSY_MS}; pragma synchronous = ${size === 0 ? 'off' : 'normal'}`)
       migrate(db, path)
       return await use(db)
     } catch (error) {

@@ -1,6 +1,7 @@
-// Finds the logs that may be live among many that are not, at the cost of one stat each.
+// Finds the logs that may be live among many that are not, and opens no other.
 import { join } from 'node:path'
-import type { Process } from '../os/processes.ts'
+import { type Process, processKey } from '../os/processes.ts'
+import { modifiedAt } from '../sources/modified-at.ts'
 import type { Scan } from './agent.ts'
 
 /** A file this young may be written again with the same time stamp. */
@@ -8,16 +9,20 @@ const SETTLED_MS = 1000
 /** So many of the latest older logs are watched, since one of them is what a resume usually takes up. */
 const LIKELY_RESUMED = 3
 
+/** A new session's folder comes before its log. */
+const timeOfLog =
+  (log: string) =>
+  (path: string): number =>
+    (log ? modifiedAt(join(path, log)) : undefined) ?? modifiedAt(path) ?? 0
+
 /** The sessions that were written since the first of these processes began. Where each is a folder, `log` lies in it. */
 export function writtenSince(scan: Scan, paths: readonly string[], processes: readonly Process[], log = ''): string[] {
   const { files } = scan
   const since = Math.min(...processes.map(({ startedAt }) => startedAt))
-  // A new session's folder comes before its log.
-  const dated = paths.map((path) => ({ path, at: files.modifiedAt(join(path, log)) ?? files.modifiedAt(path) ?? 0 }))
-  const recent = dated.sort((a, b) => b.at - a.at).filter(({ at }) => at >= since)
-  for (const { path } of dated.slice(0, processes.length + LIKELY_RESUMED))
-    files.track('watch', join(path, log), () => () => true)
-  return recent.map(({ path }) => path)
+  const dated = files.dated(processes.map(processKey).join(), paths, timeOfLog(log))
+  for (const { item } of dated.slice(0, processes.length + LIKELY_RESUMED))
+    files.track('watch', join(item, log), () => () => true)
+  return dated.filter(({ at }) => at >= since).map(({ item }) => item)
 }
 
 /** Calls `summarize` only while a log changes, so that the reader behind it is let go when the log falls silent. */

@@ -32,10 +32,13 @@ export function bindReportedFirst(
       .map(({ id }) => ({ process, id })),
   )
   const others = processes.filter((process) => !told.some((each) => each.process === process))
-  const free = paths.filter((path) => !scan.reports.some(({ id }) => isPathOf(path, id) && reporterOf(scan, id)))
+  const held = scan.reports.filter(pidOf)
+  const isFree = (path: string): boolean => !held.some(({ id }) => isPathOf(path, id))
   const found = [
     ...told.map(({ process, id }) => [process, paths.find((path) => isPathOf(path, id))] as const),
-    ...(others.length > 0 ? [...guess(others, free)] : []).map(([process, { path }]) => [process, path] as const),
+    ...(others.length > 0 ? [...guess(others, paths.filter(isFree))] : []).map(
+      ([process, { path }]) => [process, path] as const,
+    ),
   ]
   return found.flatMap(([process, path]): [Process, string][] => (path ? [[process, path]] : []))
 }

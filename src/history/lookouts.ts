@@ -1,6 +1,6 @@
 // A few folders whose times tell of sessions that come or go without ever showing as live.
-import { statSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { modifiedAt } from '../sources/modified-at.ts'
 import type { Listed } from './scan.ts'
 
 export interface Lookout {
@@ -14,15 +14,9 @@ const MOST_PER_ROOT = 16
 /** A file's time comes from a coarser clock than ours. */
 const CLOCK_SLACK_MS = 20
 
-function modifiedAt(folder: string): number {
-  try {
-    return statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? 0
-  } catch {
-    return 0
-  }
-}
+const timeOf = (folder: string): number => modifiedAt(folder) ?? 0
 
-export const hasChanged = (lookout: Lookout): boolean => modifiedAt(lookout.folder) !== lookout.modifiedAt
+export const hasChanged = (lookout: Lookout): boolean => timeOf(lookout.folder) !== lookout.modifiedAt
 
 /** Of each root, the top folders and then those that changed last. One that changed during the scan is due again. */
 export function lookoutsAmong(listed: readonly Listed[], scanStartedAt: number): Lookout[] {
@@ -30,7 +24,7 @@ export function lookoutsAmong(listed: readonly Listed[], scanStartedAt: number):
   return listed.flatMap(({ agent, root, folders }) => {
     const isTop = ({ folder }: Lookout): boolean => folder === root || dirname(folder) === root
     return folders
-      .map((folder) => ({ agent, folder, modifiedAt: modifiedAt(folder) }))
+      .map((folder) => ({ agent, folder, modifiedAt: timeOf(folder) }))
       .filter((each) => isTop(each) || each.modifiedAt > 0)
       .sort((a, b) => Number(isTop(b)) - Number(isTop(a)) || b.modifiedAt - a.modifiedAt)
       .slice(0, MOST_PER_ROOT)

@@ -1,7 +1,9 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { LogFollower } from './log-follower.ts'
 import type { CreateReader, LogReader } from './log-reader.ts'
 import type { Memory } from './memory.ts'
+import { modifiedAt } from './modified-at.ts'
+import { type Dated, Rota } from './rota.ts'
 import type { Finding, Tally } from './tally.ts'
 import { type Depth, type Load, TrackedPath, type Watching } from './tracked-path.ts'
 import { type Json, parseObject } from './values.ts'
@@ -11,14 +13,6 @@ export const LARGEST_DOCUMENT = 16 * 2 ** 20
 const REWRITE_MS = 1000
 /** An adapter that asks for more times than this is left to decide which are worth asking for again. */
 const MOST_TIMES = 500
-
-function modifiedAt(path: string): number | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.mtimeMs
-  } catch {
-    return undefined
-  }
-}
 
 interface Document<Value> {
   value?: Value
@@ -35,6 +29,7 @@ export class Files {
   readonly #now: number
   readonly #watching?: Watching
   readonly #used = new Set<TrackedPath<unknown>>()
+  readonly #rotas: Pick<Rota<unknown>, 'isStale'>[] = []
   readonly #unreadable = new Set<string>()
   readonly #times: [path: string, modifiedAt: number | undefined][] = []
   readonly #broken = new Set<string>()
@@ -99,10 +94,25 @@ export class Files {
     return time
   }
 
+  /** Past sessions by their times, latest first. An old one's time may lag by some turns, unless `areAllDue`. */
+  dated<Item>(
+    key: string,
+    items: readonly Item[],
+    timeOf: (item: Item) => number,
+    areAllDue = false,
+  ): readonly Dated<Item>[] {
+    const rota = this.#memory.keep(`rota ${key}`, () => new Rota(timeOf))
+    this.#rotas.push(rota)
+    return rota.update(items, areAllDue ? 'all' : this.#depth === 'events' ? 'latest' : 'next turn')
+  }
+
   /** Whether any answer that was given might be another by now. */
   isStale(): boolean {
     if (this.#times.length > MOST_TIMES) return true
-    return [...this.#used].some((each) => each.isStale()) || this.#times.some(([path, at]) => modifiedAt(path) !== at)
+    return (
+      [...this.#used, ...this.#rotas].some((each) => each.isStale()) ||
+      this.#times.some(([path, at]) => modifiedAt(path) !== at)
+    )
   }
 
   /** The base of the methods above, for other kinds of file. `kind` tells apart two uses of one path. */

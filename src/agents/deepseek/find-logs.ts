@@ -1,12 +1,12 @@
 // sessions/<folder key>/<id>/: finds the logs that a running process may have written, and opens no other.
 import { readdirSync } from 'node:fs'
-import { basename, join, sep } from 'node:path'
+import { join, sep } from 'node:path'
+import { modifiedAt } from '../../sources/modified-at.ts'
 import type { Tally } from '../../sources/tally.ts'
 import { zstdLog } from '../../sources/zstd-follower.ts'
 import type { Scan } from '../agent.ts'
 import { eachIn } from './each-in.ts'
 import { EventLog } from './event-log.ts'
-import { NEWEST_FORMAT } from './facts.ts'
 
 export interface Logged {
   id: string
@@ -15,21 +15,15 @@ export interface Logged {
   log: EventLog
 }
 
-/** What a stat last told of a session that is not being followed. */
 interface Stored {
   id: string
   folder: string
-  folderAt?: number
+  /** The folder's time when `logPath` was looked up. */
+  listedAt?: number
   logPath?: string
-  writtenAt: number
-  checkedAt: number
-  listedAt: number
 }
 
 const LOG_NAME = /^session(?:\.v(\d+))?\.jsonl(?:\.zstd)?$/
-const WEEK_MS = 7 * 24 * 3_600_000
-/** Any stored session can be taken up again, and only a stat tells: the long unused ones get theirs less often. */
-const CHECK_MS = { recent: 500, old: 10_000 }
 
 const createLog = (tally: Tally): EventLog => new EventLog(tally)
 const formatOf = (name: string): number => Number(LOG_NAME.exec(name)?.[1] ?? 0)
@@ -40,23 +34,16 @@ export function newestLog(folder: string, names: readonly string[]): string | un
   return name && folder + sep + name
 }
 
-function relist({ files, now }: Scan, stored: Stored): void {
-  const folderAt = files.modifiedAt(stored.folder)
+function writtenAt(stored: Stored): number {
+  const folderAt = modifiedAt(stored.folder)
   try {
-    if (folderAt !== stored.folderAt || !stored.logPath)
+    if (folderAt !== stored.listedAt || !stored.logPath)
       stored.logPath = newestLog(stored.folder, readdirSync(stored.folder))
   } catch {
     // It is counted if it is new enough to be followed.
   }
-  stored.folderAt = folderAt
-  // Only an older log is expected to get a successor.
-  stored.listedAt = stored.logPath && formatOf(basename(stored.logPath)) >= NEWEST_FORMAT ? now : 0
-}
-
-function check(scan: Scan, stored: Stored): void {
-  if (Math.abs(scan.now - stored.listedAt) >= CHECK_MS.old) relist(scan, stored)
-  stored.writtenAt = Math.max(stored.folderAt ?? 0, (stored.logPath && scan.files.modifiedAt(stored.logPath)) || 0)
-  stored.checkedAt = scan.now
+  stored.listedAt = folderAt
+  return Math.max(folderAt ?? 0, (stored.logPath && modifiedAt(stored.logPath)) || 0)
 }
 
 function follow(scan: Scan, { id, folder }: Stored): Logged | undefined {
@@ -73,23 +60,12 @@ function follow(scan: Scan, { id, folder }: Stored): Logged | undefined {
 }
 
 const storedIn = (scan: Scan, project: string): Stored[] =>
-  eachIn(scan, project, /^[^.]+$/, (id) => ({
-    id,
-    folder: project + sep + id,
-    writtenAt: 0,
-    checkedAt: 0,
-    listedAt: 0,
-  }))
+  eachIn(scan, project, /^[^.]+$/, (id) => ({ id, folder: project + sep + id }))
 
 export function logsWrittenSince(scan: Scan, since: number): Logged[] {
   const sessions = join(scan.root, 'sessions')
   const projects = scan.files.list(sessions).filter((name) => !name.startsWith('.'))
-  const found: Logged[] = []
-  for (const stored of projects.flatMap((name) => storedIn(scan, sessions + sep + name))) {
-    const checkMs = scan.now - stored.writtenAt > WEEK_MS ? CHECK_MS.old : CHECK_MS.recent
-    if (stored.writtenAt < since && Math.abs(scan.now - stored.checkedAt) >= checkMs) check(scan, stored)
-    const logged = stored.writtenAt >= since && follow(scan, stored)
-    if (logged) found.push(logged)
-  }
-  return found
+  const stored = projects.flatMap((name) => storedIn(scan, sessions + sep + name))
+  const recent = scan.files.dated('logs', stored, writtenAt).filter(({ at }) => at >= since)
+  return recent.flatMap(({ item }) => follow(scan, item) ?? [])
 }

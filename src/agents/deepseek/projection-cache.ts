@@ -1,7 +1,8 @@
-// storages/session_projcache: a file for each conversation that there ever was, so an unchanged one costs one bare stat.
+// storages/session_projcache: a file for each conversation that there ever was, so an unchanged one is not opened.
 import { readFileSync, statSync } from 'node:fs'
 import { join, sep } from 'node:path'
 import { LARGEST_DOCUMENT } from '../../sources/files.ts'
+import { modifiedAt } from '../../sources/modified-at.ts'
 import { errorCode, type Finding, Tally } from '../../sources/tally.ts'
 import { parseObject } from '../../sources/values.ts'
 import type { Scan } from '../agent.ts'
@@ -23,14 +24,14 @@ const SETTLED_MS = 50
 
 const cacheFile = (path: string, parse: Parse): CacheFile => ({ path, parse, records: [], findings: [] })
 
-function load(file: CacheFile, modifiedAt: number, now: number): void {
+function load(file: CacheFile, writtenAt: number, now: number): void {
   const tally = new Tally(file.path)
-  file.stamp = Math.abs(now - modifiedAt) > SETTLED_MS ? modifiedAt : undefined
+  file.stamp = Math.abs(now - writtenAt) > SETTLED_MS ? writtenAt : undefined
   try {
     const stats = statSync(file.path)
     const isTooLarge = stats.size > LARGEST_DOCUMENT
     const json = stats.isFile() && !isTooLarge ? parseObject(readFileSync(file.path, 'utf8')) : undefined
-    if (json) file.records = file.parse(json, Math.floor(modifiedAt), tally)
+    if (json) file.records = file.parse(json, Math.floor(writtenAt), tally)
     else tally.add(isTooLarge ? 'oversized' : 'unreadable-files')
   } catch (error) {
     tally.add('unreadable-files', errorCode(error))
@@ -39,10 +40,11 @@ function load(file: CacheFile, modifiedAt: number, now: number): void {
   file.findings = tally.findings()
 }
 
-function recordsOf(scan: Scan, file: CacheFile): Cached[] | undefined {
-  const modifiedAt = scan.files.modifiedAt(file.path)
-  if (modifiedAt === undefined) return undefined
-  if (modifiedAt !== file.stamp) load(file, modifiedAt, scan.now)
+const timeOf = ({ path }: CacheFile): number => modifiedAt(path) ?? 0
+
+function recordsOf(scan: Scan, file: CacheFile, writtenAt: number | undefined): Cached[] | undefined {
+  if (!writtenAt) return undefined
+  if (writtenAt !== file.stamp) load(file, writtenAt, scan.now)
   for (const { problem, where, detail } of file.findings) scan.report(problem, where, detail)
   return file.records
 }
@@ -51,19 +53,20 @@ function recordsOf(scan: Scan, file: CacheFile): Cached[] | undefined {
 export function readCache(scan: Scan, isExpected: boolean): Cached[] {
   const store = join(scan.root, 'storages', 'session_projcache')
   const folder = join(store, 'sessions')
-  // The app replaces each file whole, so the watch on their folder tells of every change.
   const files = eachIn(scan, folder, /\.json$/, (name) => {
     const path = folder + sep + name
     return cacheFile(path, oneSession(name.replace(/\.json$/, ''), path))
   })
+  // The app replaces each file whole, so that every change makes a new list of them.
+  const last = scan.memory.keep('cache files', (): { files?: CacheFile[] } => ({}))
+  const dated = scan.files.dated('cache', files, timeOf, files !== last.files)
+  last.files = files
   if (files.length > 0 || scan.files.modifiedAt(folder) !== undefined)
-    return files.flatMap((file) => recordsOf(scan, file) ?? [])
+    return dated.flatMap(({ item, at }) => recordsOf(scan, item, at) ?? [])
 
   const path = `${store}.json`
-  const records = recordsOf(
-    scan,
-    scan.memory.keep('single cache', () => cacheFile(path, allSessions(path))),
-  )
+  const single = scan.memory.keep('single cache', () => cacheFile(path, allSessions(path)))
+  const records = recordsOf(scan, single, scan.files.modifiedAt(path))
   if (!records && isExpected) scan.report('missing-folder', folder)
   return records ?? []
 }

@@ -1,5 +1,6 @@
 // Before 1.2.0 each session, message and part was a JSON file under storage/.
-import { join } from 'node:path'
+import { basename, join, sep } from 'node:path'
+import { modifiedAt } from '../../sources/modified-at.ts'
 import { isSamePath } from '../../sources/paths.ts'
 import { count, type Json, object, parseObject, text } from '../../sources/values.ts'
 import type { Scan } from '../agent.ts'
@@ -34,13 +35,13 @@ function readConversation(scan: Scan, storage: string, id: string): Conversation
 /** Lays the database over the files, which the move to it left behind. */
 export function withFiles(scan: Scan, database: Store): Store {
   const storage = join(scan.root, 'storage')
-  const files = scan.files.list(join(storage, 'session')).flatMap((project) => {
+  const paths = scan.files.list(join(storage, 'session')).flatMap((project) => {
     const folder = join(storage, 'session', project)
-    return idsIn(scan, folder).map((id) => {
-      const path = join(folder, `${id}.json`)
-      return { id, path, modifiedAt: scan.files.modifiedAt(path) ?? 0 }
-    })
+    return idsIn(scan, folder).map((id) => `${folder}${sep}${id}.json`)
   })
+  const files = scan.files
+    .dated('session files', paths, (path) => modifiedAt(path) ?? 0)
+    .map(({ item: path, at }) => ({ id: basename(path, '.json'), path, at }))
 
   function read({ id, path }: { id: string; path: string }): Session {
     const data = scan.files.json(path) ?? {}
@@ -59,12 +60,11 @@ export function withFiles(scan: Scan, database: Store): Store {
   }
   const written = (parentId: string | undefined, since: number): Session[] =>
     files
-      .filter(({ id, modifiedAt }) => modifiedAt >= since && !database.session(id))
+      .filter(({ id, at }) => at >= since && !database.session(id))
       .map(read)
       .filter((session) => session.parentId === parentId)
   const latestIn = (folder: string, before: number): string | undefined =>
     files
-      .toSorted((a, b) => b.modifiedAt - a.modifiedAt)
       .values()
       .map(read)
       .find((session) => isSamePath(session.folder, folder) && !session.parentId && session.createdAt < before)?.id

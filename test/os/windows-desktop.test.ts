@@ -119,6 +119,15 @@ describe('notices', () => {
     expect(desk).toMatchObject({ clicked: [], shown: undefined })
   })
 
+  test('keep their turn when they are replaced', async () => {
+    const { desk, show } = setUp()
+    for (const key of ['a', 'b']) await show(key)
+    await show('a', 'again')
+    expect(desk.shown).toBe('again')
+    jest.advanceTimersByTime(TURN_MS)
+    expect(desk.shown).toBe('b')
+  })
+
   test('fail where there is no task bar', async () => {
     await expect(setUp(false).show('a')).rejects.toThrow('task bar')
   })

@@ -17,18 +17,20 @@ export function takingTurns(balloons: Balloons): Notifier {
   let current: { key: string; notice: Notice } | undefined
   let turn: Timer | undefined
 
-  async function showNext(): Promise<boolean> {
+  function giveTurn(key: string, notice: Notice): Promise<boolean> {
     clearTimeout(turn)
-    turn = undefined
-    const [next] = waiting
-    if (!next) return true
-    const [key, notice] = next
     waiting.delete(key)
     current = { key, notice }
     turn = setTimeout(moveOn, TURN_MS).unref()
     return balloons.show({ title: notice.title, body: notice.body, tone: notice.tone })
   }
-  const moveOn = (): void => void showNext().catch(() => {})
+
+  function moveOn(): void {
+    clearTimeout(turn)
+    turn = undefined
+    const [next] = waiting
+    if (next) giveTurn(...next).catch(() => {})
+  }
 
   balloons.onClick(() => {
     current?.notice.click?.run()
@@ -47,9 +49,8 @@ export function takingTurns(balloons: Balloons): Notifier {
   return {
     withdraw,
     async show(key, notice) {
-      waiting.set(key, notice)
-      if (turn && current?.key !== key) return
-      if (!(await showNext())) throw new Error('the task bar does not take notifications')
+      if (turn && current?.key !== key) waiting.set(key, notice)
+      else if (!(await giveTurn(key, notice))) throw new Error('the task bar does not take notifications')
     },
     async close() {
       waiting.clear()

@@ -17,3 +17,6 @@ export function filtersIn(query: URLSearchParams): Filters {
   const range = RANGES.find((known) => known === text('range')) ?? DEFAULT_RANGE
   return { range, agent: text('agent'), project: text('project'), q: text('q'), said: text('said') }
 }
+
+/** Whether there are words that have not yet been looked for in conversations. */
+export const awaitsSearch = ({ q, said }: Filters): boolean => q.trim() !== '' && !said

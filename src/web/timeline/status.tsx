@@ -3,7 +3,7 @@ import { Icon } from '../icon.tsx'
 import { usePage } from '../page-context.ts'
 import { Empty } from '../parts.tsx'
 import { changeQuery } from '../route.ts'
-import type { Filters } from './filters.ts'
+import { awaitsSearch, type Filters } from './filters.ts'
 import { searchConversations } from './toolbar.tsx'
 import type { Search } from './use-search.ts'
 
@@ -21,13 +21,14 @@ export function SearchStatus({ search: { text, status, error, stop } }: { search
   )
 }
 
-export function NoRows({ filters: { range, agent, project, q, said } }: { filters: Filters }) {
+export function NoRows({ filters }: { filters: Filters }) {
+  const { range, agent, project, q, said } = filters
   const { t, view } = usePage()
   const isFiltered = Boolean(agent || project || q)
   const isBounded = range !== 'all' && !said
   const reason = isFiltered ? 'filtered' : isBounded ? 'period' : 'none'
   const ways = [
-    ['search.start', view.readsConversations && q.trim() && !said, searchConversations],
+    ['search.start', view.readsConversations && awaitsSearch(filters), searchConversations],
     ['filter.allTime', isBounded, () => changeQuery({ range: 'all' })],
     ['filter.clear', isFiltered, () => changeQuery({ agent: '', project: '', q: '', said: '' })],
   ] as const

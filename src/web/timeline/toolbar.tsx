@@ -4,7 +4,7 @@ import { RANGES } from '../../history/segments.ts'
 import { Icon } from '../icon.tsx'
 import { usePage } from '../page-context.ts'
 import { changeQuery } from '../route.ts'
-import { DEFAULT_RANGE, type Filters } from './filters.ts'
+import { awaitsSearch, DEFAULT_RANGE, type Filters } from './filters.ts'
 
 let isFocusWanted = false
 
@@ -61,7 +61,7 @@ interface Props {
 
 export function Toolbar({ filters, agents, projects, hasRows, onSources }: Props) {
   const { t, nameOf, view } = usePage()
-  const canSearch = view.readsConversations && filters.q.trim() !== '' && !filters.said
+  const canSearch = view.readsConversations && awaitsSearch(filters)
   useEffect(() => {
     if (isFocusWanted) focusFilter()
   }, [])

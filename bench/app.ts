@@ -40,6 +40,10 @@ async function measureWork(stage) {
   await stage.expectAll('working')
   figure('Memory with ten sessions writing', busy.megabytes, 'MB', onLinux(45))
   figure('CPU with ten sessions writing and the light moving', busy.cpuPercent, '%', 1.5)
+  const apartMs = 1000 / stage.sessions.length
+  const writeInTurn = () =>
+    Promise.all(stage.sessions.map((session, index) => Bun.sleep(index * apartMs).then(() => session.write(2000))))
+  figure('  if each writes at a moment of its own', (await stage.measure(15, writeInTurn)).cpuPercent, '%')
 }
 
 async function measureDelay(stage) {

@@ -12,6 +12,7 @@ const PARTS = {
   history: { title: 'The history: 2,000 sessions of 1 GB' },
   menu: { title: "The tray's menu", variables: AS_WHOSUP_RUNS },
   'deepseek-desktop': { title: 'DeepSeek Harness desktop', variables: AS_WHOSUP_RUNS },
+  'past-sessions': { title: "DeepSeek Harness's past sessions", variables: AS_WHOSUP_RUNS },
   hook: { title: 'A hook', isLinuxOnly: true },
   scale: { title: 'Ten times the size', isLinuxOnly: true },
   page: { title: 'The timeline', isLinuxOnly: true },

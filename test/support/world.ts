@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { onTestFinished } from 'bun:test'
 import { AGENTS } from '../../src/agents/index.ts'
 import { Monitor } from '../../src/live/monitor.ts'
+import { whenDone } from './clean-up.ts'
 import { FakeTable } from './fake-table.ts'
 import { scratchFolder } from './scratch.ts'
 
@@ -29,7 +29,7 @@ export class World {
   constructor(agents = AGENTS) {
     this.agents = agents
     this.restartMonitor()
-    onTestFinished(() => this.monitor.close())
+    whenDone(() => this.monitor.close())
   }
 
   /** As if whosup had only now been started. */

@@ -80,7 +80,7 @@ let extremes: { scale: number; dim: Uint8ClampedArray; lit: Uint8ClampedArray } 
 
 /**
  * Blue, green, red and alpha, premultiplied, from the top row down: what X11, Win32 and Core Graphics all take.
- * Painting takes twenty times as long as mixing two frames, so it is kept for a lamp that overshoots.
+ * Mixing two frames looks much like painting, in a tenth of the time. Only a lamp that overshoots is painted.
  */
 export function drawLight(levels: Levels, scale: number): Uint8ClampedArray {
   if (levels.some((level) => level > 1)) return paint(levels, scale)

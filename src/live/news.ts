@@ -5,6 +5,7 @@ import type { Live } from './live.ts'
 /** A working session changes these at every line of its log. */
 const SIGNS_OF_WORK: ReadonlySet<string> = new Set<keyof Row>(['updatedAt', 'activity', 'tool'])
 
+/** Rows from one source have the same keys, since an unknown value is there as `undefined`. */
 function isAsBefore(row: Row, before: Row | undefined): boolean {
   if (!before || Object.keys(row).length !== Object.keys(before).length) return false
   for (const key in row) {

@@ -10,6 +10,6 @@ export async function run(invocation: Invocation): Promise<void> {
   const { isNew } = await launchApp(machine, await invocation.loadSystem())
   if (isNew) print(['whosup now runs in the background; whosup stop ends it.'])
   if (!(await askApp(machine.dataFolder, 'show', 'office')))
-    throw new Error("no browser could be opened. Run whosup in a terminal for the page's address")
+    throw new Error("no browser could be opened. Run whosup by itself for the page's address")
   print(['The office is opening in the browser.'])
 }

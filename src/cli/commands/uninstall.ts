@@ -61,6 +61,7 @@ export async function run(invocation: Invocation): Promise<void> {
   const { settings, data } = removeOwnFiles(machine, system, isPurge)
   const hint = isPurge ? '' : ' (whosup uninstall --purge removes this)'
   print([
+    ...(isPurge ? ['Removed the settings and the history.'] : []),
     'What is left:',
     ...(settings ? [`  your settings, in ${short(settings)}${hint}`] : []),
     ...(data ? [`  ${isPurge ? 'the rest of' : 'the history and the log, in'} ${short(data)}${hint}`] : []),

@@ -10,7 +10,7 @@ export const OFFICE_COMMANDS: Record<string, Command> = {
     summary: 'Serve the page with invented agents and history',
     flags: {
       ...PAGE_COMMANDS.serve?.flags,
-      agents: { type: 'string', value: 'N', summary: 'Invent this many agents, and not 8' },
+      agents: { type: 'string', value: 'N', summary: 'Invent this many agents; the default is 8' },
     },
     load: () => import('../commands/demo.ts'),
   },

@@ -17,7 +17,7 @@ const OTHER_PROCESSES = IS_LINUX ? 400 : 0
 const WARM_UP_MS = 30_000
 const LAUNCHER = join(import.meta.dir, '../scripts/bun.cjs')
 
-const variablesOf = (cli, command) => ({ ...cli.env, ...runtimeVariables(process.platform, command) })
+const variablesOf = (cli, args) => ({ ...cli.env, ...runtimeVariables(process.platform, args) })
 
 export function timed(command, env) {
   const startedAt = performance.now()
@@ -28,7 +28,7 @@ export function timed(command, env) {
 
 /** With Node's start, as a user has it. */
 export const timedWhosup = (cli, ...args) =>
-  timed(['node', LAUNCHER, ...ISOLATION, ENTRY, ...args], variablesOf(cli, args[0]))
+  timed(['node', LAUNCHER, ...ISOLATION, ENTRY, ...args], variablesOf(cli, args))
 
 /** A Claude Code session of the generated history, held by a process that does nothing. */
 async function liveSession(cli, { id, cwd, path }) {

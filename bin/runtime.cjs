@@ -1,19 +1,19 @@
 /** No cache under ~/.bun, and no crash report to Bun's makers. */
-const NO_TRACES = { BUN_RUNTIME_TRANSPILER_CACHE_PATH: '0', DO_NOT_TRACK: '1' }
+const NO_TRACES = { BUN_RUNTIME_TRANSPILER_CACHE_PATH: '0', BUN_ENABLE_CRASH_REPORTING: '0' }
 exports.NO_TRACES = NO_TRACES
 
 /** These go through the whole history and then end, so speed counts for more than memory. */
-const BULK_COMMANDS = new Set(['scan', 'list', 'search', 'resume'])
+const BULK_COMMANDS = new Set(['scan', 'list', 'search'])
 
 /**
  * The variables that Bun is started with, by the launcher, the app and the hooks alike.
  * @param {NodeJS.Platform} platform
- * @param {string} [command]
+ * @param {readonly string[]} [args]
  * @returns {Record<string, string>}
  */
-exports.runtimeVariables = (platform, command = '') => ({
+exports.runtimeVariables = (platform, args = []) => ({
   // Without the JIT Bun needs a quarter less memory. Calls into macOS and Windows need its first tier.
-  [platform === 'linux' && !BULK_COMMANDS.has(command) ? 'BUN_JSC_useJIT' : 'BUN_JSC_useDFGJIT']: '0',
+  [platform === 'linux' && !args.some((word) => BULK_COMMANDS.has(word)) ? 'BUN_JSC_useJIT' : 'BUN_JSC_useDFGJIT']: '0',
   // For half a minute after any work, Bun would also collect garbage every second, and free no more for it.
   BUN_GC_TIMER_DISABLE: '1',
   ...NO_TRACES,

@@ -31,7 +31,7 @@ const { status, error } = spawnSync(process.env.WINE ?? 'wine', ['cmd', '/c', in
     WINEPREFIX: join(scratch, 'prefix'),
     WINEDEBUG: '-all',
     WINEDLLOVERRIDES: 'mscoree,mshtml=',
-    DO_NOT_TRACK: '1',
+    BUN_ENABLE_CRASH_REPORTING: '0',
   },
 })
 console.log(

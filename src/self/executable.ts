@@ -11,12 +11,12 @@ async function startAgain(env: NodeJS.ProcessEnv): Promise<never> {
   process.exit(await Bun.spawn(argv, { env, stdio: ['inherit', 'inherit', 'inherit'] }).exited)
 }
 
-const [first, script = ''] = process.argv.slice(2)
-if (first === SCRIPT_FLAG && Object.hasOwn(SCRIPTS, script)) {
+const [flag, script = ''] = process.argv.slice(2)
+if (flag === SCRIPT_FLAG && Object.hasOwn(SCRIPTS, script)) {
   process.argv.splice(2, 2)
   await SCRIPTS[script as keyof typeof SCRIPTS]()
 } else {
-  const wanted = variablesFor(first)
+  const wanted = variablesFor(process.argv.slice(2))
   if (Object.entries(wanted).some(([name, value]) => process.env[name] !== value))
     await startAgain({ ...process.env, ...wanted })
   await import('../cli/main.ts')

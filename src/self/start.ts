@@ -12,8 +12,8 @@ export const lastingPath = (path: string): string => path.replace(/\/Cellar\/who
 
 /** A heap of 3 MB needs no threads to collect it. */
 export const SMALL_HEAP = { BUN_JSC_useConcurrentGC: '0', BUN_JSC_numberOfGCMarkers: '1' }
-export const variablesFor = (command?: string): Record<string, string> => ({
-  ...runtimeVariables(process.platform, command),
+export const variablesFor = (args?: readonly string[]): Record<string, string> => ({
+  ...runtimeVariables(process.platform, args),
   ...(IS_EXECUTABLE && SMALL_HEAP),
 })
 export const RUNTIME_VARIABLES = variablesFor()

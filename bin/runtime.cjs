@@ -14,8 +14,6 @@ const BULK_COMMANDS = new Set(['scan', 'list', 'search'])
 exports.runtimeVariables = (platform, args = []) => ({
   // Without the JIT Bun needs a quarter less memory. Calls into macOS and Windows need its first tier.
   [platform === 'linux' && !args.some((word) => BULK_COMMANDS.has(word)) ? 'BUN_JSC_useJIT' : 'BUN_JSC_useDFGJIT']: '0',
-  // For half a minute after any work, Bun would also collect garbage every second, and free no more for it.
-  BUN_GC_TIMER_DISABLE: '1',
   ...NO_TRACES,
 })
 

@@ -9,10 +9,11 @@ import { type Look, Monitor } from './monitor.ts'
 
 /** Lets a burst of writes become one scan. */
 const GATHER_MS = 15
-/** How often to check that the agents' processes still run. The other rhythms are multiples of it. */
-const BEAT_MS = 400
-const BEATS_PER_STAT = 5
-const BEATS_PER_RESCAN = 75
+/** How often to check that the agents' processes still run. Waking is half the cost at rest. */
+const BEAT_MS = { busy: 400, calm: 1000 }
+const CALM_AFTER_MS = 15_000
+const STAT_EVERY_MS = 2000
+const RESCAN_EVERY_MS = 30_000
 /** A gap this long between beats means that the machine slept, or that its clock was set. */
 const SLEEP_GAP_MS = 10_000
 
@@ -32,7 +33,9 @@ export class Follower {
   #pids: number[] = []
   #deadlines: Timer[] = []
   #beat?: Timer
-  #beats = 0
+  /** The sum of the beats so far, which neither sleep nor the clock can disturb. */
+  #beatenMs = 0
+  #changedAtMs = 0
   #beatAt = 0
 
   constructor(
@@ -51,7 +54,7 @@ export class Follower {
   async start(): Promise<void> {
     await firstScan(this.monitor)
     this.#beatAt = this.monitor.machine.now()
-    this.#beat = setInterval(() => this.#onBeat(), BEAT_MS)
+    this.#awaitBeat()
     this.#afterScan()
   }
 
@@ -65,7 +68,7 @@ export class Follower {
 
   stop(): void {
     this.#stopped = true
-    clearInterval(this.#beat)
+    clearTimeout(this.#beat)
     this.#deadlines.forEach(clearTimeout)
     this.monitor.close()
   }
@@ -97,6 +100,7 @@ export class Follower {
 
     const snapshot = this.monitor.snapshot()
     const hasChanged = !Bun.deepEquals(snapshot, this.#last) || this.monitor.settings !== this.#lastSettings
+    if (hasChanged) this.#changedAtMs = this.#beatenMs
     this.#last = snapshot
     this.#lastSettings = this.monitor.settings
     this.#busy = false
@@ -113,12 +117,20 @@ export class Follower {
     if (slept || gap.to < gap.from) this.wake('thorough')
   }
 
-  #onBeat(): void {
+  #awaitBeat(): void {
+    const ms = this.#beatenMs - this.#changedAtMs < CALM_AFTER_MS ? BEAT_MS.busy : BEAT_MS.calm
+    this.#beat = setTimeout(() => this.#onBeat(ms), ms)
+  }
+
+  #onBeat(ms: number): void {
     const { machine } = this.monitor
+    this.#beatenMs += ms
+    this.#awaitBeat()
+    const isTurnOf = (everyMs: number): boolean => this.#beatenMs % everyMs < ms
     this.#checkClock()
-    if (++this.#beats % BEATS_PER_RESCAN === 0) this.wake('thorough')
+    if (isTurnOf(RESCAN_EVERY_MS)) this.wake('thorough')
     else if (this.#pids.some((pid) => !machine.table.isRunning(pid))) this.wake('stat')
-    else if (this.#beats % BEATS_PER_STAT === 0) this.#wakeThoseDue()
+    else if (isTurnOf(STAT_EVERY_MS)) this.#wakeThoseDue()
   }
 
   #wakeThoseDue(): void {

@@ -41,6 +41,7 @@ export class Rota<Item> {
   }
 
   #due(takesTurn: boolean): Iterable<Dated<Item>> {
+    if (takesTurn && this.#all.length <= PER_TURN) return this.#all
     const latest = this.#latestFirst.slice(0, ALWAYS)
     if (!takesTurn) return latest
     const from = this.#turnAt < this.#all.length ? this.#turnAt : 0

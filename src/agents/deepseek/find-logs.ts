@@ -1,12 +1,13 @@
 // sessions/<folder key>/<id>/: finds the logs that a running process may have written, and opens no other.
 import { readdirSync } from 'node:fs'
-import { join, sep } from 'node:path'
+import { basename, join, sep } from 'node:path'
 import { modifiedAt } from '../../sources/modified-at.ts'
 import type { Tally } from '../../sources/tally.ts'
 import { zstdLog } from '../../sources/zstd-follower.ts'
 import type { Scan } from '../agent.ts'
 import { eachIn } from './each-in.ts'
 import { EventLog } from './event-log.ts'
+import { NEWEST_FORMAT } from './facts.ts'
 
 export interface Logged {
   id: string
@@ -19,11 +20,14 @@ interface Stored {
   id: string
   folder: string
   /** The folder's time when `logPath` was looked up. */
-  listedAt?: number
+  folderAt?: number
   logPath?: string
+  /** How many looks are to stat the log alone. */
+  looksToSkip: number
 }
 
 const LOG_NAME = /^session(?:\.v(\d+))?\.jsonl(?:\.zstd)?$/
+const LOOKS_SKIPPED = 4
 
 const createLog = (tally: Tally): EventLog => new EventLog(tally)
 const formatOf = (name: string): number => Number(LOG_NAME.exec(name)?.[1] ?? 0)
@@ -34,16 +38,22 @@ export function newestLog(folder: string, names: readonly string[]): string | un
   return name && folder + sep + name
 }
 
-function writtenAt(stored: Stored): number {
+function relist(stored: Stored): void {
   const folderAt = modifiedAt(stored.folder)
   try {
-    if (folderAt !== stored.listedAt || !stored.logPath)
+    if (folderAt !== stored.folderAt || !stored.logPath)
       stored.logPath = newestLog(stored.folder, readdirSync(stored.folder))
   } catch {
     // It is counted if it is new enough to be followed.
   }
-  stored.listedAt = folderAt
-  return Math.max(folderAt ?? 0, (stored.logPath && modifiedAt(stored.logPath)) || 0)
+  stored.folderAt = folderAt
+  // Only an older log is expected to get a successor.
+  stored.looksToSkip = stored.logPath && formatOf(basename(stored.logPath)) >= NEWEST_FORMAT ? LOOKS_SKIPPED : 0
+}
+
+function writtenAt(stored: Stored): number {
+  if (stored.looksToSkip-- <= 0) relist(stored)
+  return Math.max(stored.folderAt ?? 0, (stored.logPath && modifiedAt(stored.logPath)) || 0)
 }
 
 function follow(scan: Scan, { id, folder }: Stored): Logged | undefined {
@@ -60,7 +70,7 @@ function follow(scan: Scan, { id, folder }: Stored): Logged | undefined {
 }
 
 const storedIn = (scan: Scan, project: string): Stored[] =>
-  eachIn(scan, project, /^[^.]+$/, (id) => ({ id, folder: project + sep + id }))
+  eachIn(scan, project, /^[^.]+$/, (id) => ({ id, folder: project + sep + id, looksToSkip: 0 }))
 
 export function logsWrittenSince(scan: Scan, since: number): Logged[] {
   const sessions = join(scan.root, 'sessions')

@@ -14,6 +14,8 @@ const BULK_COMMANDS = new Set(['scan', 'list', 'search'])
 exports.runtimeVariables = (platform, args = []) => ({
   // Without the JIT Bun needs a quarter less memory. Calls into macOS and Windows need its first tier.
   [platform === 'linux' && !args.some((word) => BULK_COMMANDS.has(word)) ? 'BUN_JSC_useJIT' : 'BUN_JSC_useDFGJIT']: '0',
+  // For half a minute after any work, Bun would otherwise collect garbage every second.
+  BUN_GC_TIMER_INTERVAL: '30000',
   ...NO_TRACES,
 })
 

@@ -8,7 +8,7 @@ const PATIENCE_MS = 2000
 /** A program that cannot reach the desktop gives up well within this time. */
 const START_MS = 500
 /** What our launcher sets for Bun would also change the agents that run on Bun. */
-const OUR_RUNTIME = /^BUN_(JSC_|(ENABLE_CRASH_REPORTING|RUNTIME_TRANSPILER_CACHE_PATH)$)/
+const OUR_RUNTIME = /^BUN_(JSC_|(ENABLE_CRASH_REPORTING|GC_TIMER_INTERVAL|RUNTIME_TRANSPILER_CACHE_PATH)$)/
 
 export const forChild = (variables: Environment): Environment =>
   Object.fromEntries(

@@ -31,11 +31,7 @@ export function newsOf(live: Live): Live {
     if (isWorthTelling) for (const listener of listeners) listener(next)
   })
   return {
-    snapshot: () => live.snapshot(),
-    settings: () => live.settings(),
-    refresh: () => live.refresh(),
-    acknowledge: (session) => live.acknowledge(session),
-    stop: () => live.stop(),
+    ...live,
     subscribe(listener) {
       listeners.add(listener)
       return () => void listeners.delete(listener)

@@ -45,11 +45,12 @@ export function toRow(agent: string, { seen, verdict, acknowledgedAt = 0 }: List
   }
 }
 
+/** ISO times sort as text. */
+const earlierFirst = (a: string, b: string): number => Number(a > b) - Number(a < b)
+
 /** By rank; within a rank, the longest wait or the latest news first. Sub-agents follow their parent. */
 export function sortRows(rows: readonly Row[]): Row[] {
-  // Times in this form sort as text.
-  const byAge = (a: Row, b: Row): number =>
-    a.since === b.since ? 0 : a.since < b.since === needsUser(a.state) ? -1 : 1
+  const byAge = (a: Row, b: Row): number => earlierFirst(a.since, b.since) * (needsUser(a.state) ? 1 : -1)
   const sorted = rows.toSorted((a, b) => rank(a.state) - rank(b.state) || byAge(a, b))
   const byParent = Map.groupBy(sorted, (row) => (row.parentId === undefined ? '' : `${row.agent} ${row.parentId}`))
   const withChildren = (row: Row): Row[] => [

@@ -40,10 +40,22 @@ async function measureWork(stage) {
   await stage.expectAll('working')
   figure('Memory with ten sessions writing', busy.megabytes, 'MB', onLinux(45))
   figure('CPU with ten sessions writing and the light moving', busy.cpuPercent, '%', 1.5)
-  const apartMs = 1000 / stage.sessions.length
-  const writeInTurn = () =>
-    Promise.all(stage.sessions.map((session, index) => Bun.sleep(index * apartMs).then(() => session.write(2000))))
-  figure('  if each writes at a moment of its own', (await stage.measure(15, writeInTurn)).cpuPercent, '%')
+}
+
+/** The fewer writes come together, the fewer share a scan. */
+async function measureRhythms(stage) {
+  const { sessions } = stage
+  const evenly = (count) => Array.from({ length: count }, (_, index) => index / count)
+  const rhythms = {
+    'at random moments': () => sessions.map((session) => [session, Math.random()]),
+    'evenly in turn': () => evenly(sessions.length).map((second, index) => [sessions[index], second]),
+    'one alone, 50 times a second': () => evenly(50).map((second) => [sessions[0], second]),
+  }
+  for (const [name, writes] of Object.entries(rhythms)) {
+    const writeAll = () =>
+      Promise.all(writes().map(([session, second]) => Bun.sleep(1000 * second).then(() => session.write(2000))))
+    figure(`  ${name}`, (await stage.measure(15, writeAll)).cpuPercent, '%')
+  }
 }
 
 async function measureDelay(stage) {
@@ -70,6 +82,6 @@ await withCleanUp(async () => {
   const stage = await Stage.set({ sessions: 2000, megabytes: 1024, live: 10 })
   measureStatus(stage)
   await stage.withApp(async () => {
-    for (const measure of [measureRest, measureWork, measureDelay, measureReading]) await measure(stage)
+    for (const measure of [measureRest, measureWork, measureRhythms, measureDelay, measureReading]) await measure(stage)
   })
 })

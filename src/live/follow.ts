@@ -7,8 +7,9 @@ import { firstScan } from './look-once.ts'
 import type { Machine } from './machine.ts'
 import { type Look, Monitor } from './monitor.ts'
 
-/** Lets a burst of writes become one scan. */
-const GATHER_MS = 15
+/** Lets a burst of writes become one scan. While writes keep coming, more of them share one. */
+const GATHER_MS = { first: 15, further: 70 }
+const WRITES_KEEP_COMING_MS = 500
 /** How often to check that the agents' processes still run. Waking is half the cost at rest. */
 const BEAT_MS = { busy: 400, calm: 1000 }
 const CALM_AFTER_MS = 15_000
@@ -37,6 +38,7 @@ export class Follower {
   #beatenMs = 0
   #changedAtMs = 0
   #beatAt = 0
+  #writesScannedAt = -Infinity
 
   constructor(
     agents: readonly Agent[],
@@ -76,13 +78,16 @@ export class Follower {
   #schedule(): void {
     if (this.#busy || !this.#wanted) return
     this.#busy = true
-    setTimeout(() => void this.#scan(), GATHER_MS)
+    const sinceWritesMs = Math.abs(this.monitor.machine.now() - this.#writesScannedAt)
+    const isFurtherWrite = this.#wanted.look === 'events' && sinceWritesMs < WRITES_KEEP_COMING_MS
+    setTimeout(() => void this.#scan(), isFurtherWrite ? GATHER_MS.further : GATHER_MS.first)
   }
 
   async #scan(): Promise<void> {
     this.#checkClock()
     const wanted = this.#wanted
     this.#wanted = undefined
+    if (wanted?.look === 'events') this.#writesScannedAt = this.monitor.machine.now()
     if (wanted && !this.#stopped) await this.monitor.scan(wanted.look, wanted.agents)
     this.#afterScan()
   }

@@ -1,20 +1,25 @@
-import { expect, jest, onTestFinished, test } from 'bun:test'
+import { EventEmitter } from 'node:events'
+import { basename, dirname } from 'node:path'
+import { expect, jest, onTestFinished, spyOn, test } from 'bun:test'
 import { Follower } from '../../src/live/follow.ts'
 import { Watches } from '../../src/sources/watches.ts'
 import { ClaudeSession } from '../agents/claude/session.ts'
 import { World } from '../support/world.ts'
 
-const STEP_MS = 50
+const STEP_MS = 10
 
-/** With no watches, so that only the beat can notice anything. */
+/** Its watches tell only of the writes that are announced, so that otherwise the beat alone can notice anything. */
 async function following(quietMs) {
   const world = new World()
   const session = new ClaudeSession(world).prompt().status('idle')
   await world.snapshot()
   jest.useFakeTimers()
-  const watches = new Watches(() => {
-    throw new Error('no watch is left')
+  const listeners = new Map()
+  const watches = new Watches((folder, listener) => {
+    listeners.set(folder, listener)
+    return Object.assign(new EventEmitter(), { close() {} })
   })
+  const announce = (path) => listeners.get(dirname(path))('change', basename(path))
   let shown
   const follower = new Follower(world.agents, world.machine, (snapshot) => (shown = snapshot), watches)
   onTestFinished(() => {
@@ -32,7 +37,7 @@ async function following(quietMs) {
     return shown.sessions[0].state
   }
   expect(await stateAfter(quietMs)).toBe('ready')
-  return { world, session, stateAfter }
+  return { world, session, stateAfter, announce, monitor: follower.monitor }
 }
 
 test.each([
@@ -48,4 +53,24 @@ test('a write that no event tells of shows within 2 s, also after a long quiet',
   const { session, stateAfter } = await following(40_000)
   session.prompt().status('busy')
   expect(await stateAfter(2100)).toBe('working')
+})
+
+test('a lone write shows within 20 ms', async () => {
+  const { world, session, stateAfter, announce } = await following(1000)
+  session.prompt().status('busy')
+  announce(world.path(`.claude/sessions/${session.process.pid}.json`))
+  expect(await stateAfter(20)).toBe('working')
+})
+
+test('a stream of writes costs at most 15 scans a second, and its last one shows within 100 ms', async () => {
+  const { world, session, stateAfter, announce, monitor } = await following(1000)
+  const scan = spyOn(monitor, 'scan')
+  async function write(status, thenMs) {
+    session.status(status)
+    announce(world.path(`.claude/sessions/${session.process.pid}.json`))
+    return stateAfter(thenMs)
+  }
+  for (let writes = 0; writes < 100; writes++) await write('idle', 10)
+  expect(scan.mock.calls.length).toBeLessThanOrEqual(15)
+  expect(await write('busy', 90)).toBe('working')
 })

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { Process } from '../../os/processes.ts'
 import type { Status } from '../../session/observation.ts'
 import type { OpenCall } from '../../session/trail.ts'
-import { count, isOlder, type Json, text, time } from '../../sources/values.ts'
+import { count, isOlder, type Json, parseObject, text, time } from '../../sources/values.ts'
 import type { Scan } from '../agent.ts'
 
 export interface PidFile {
@@ -64,10 +64,12 @@ export function readPidFiles(scan: Scan): PidFile[] {
   const names = scan.files.list(folder).filter((name) => /^\d+\.json$/.test(name))
   return names.flatMap((name) => {
     const path = join(folder, name)
-    const json = scan.files.json(path)
-    const file = json && toPidFile(path, json)
-    if (json && !file) scan.report('unknown-shapes', path, 'no pid or sessionId')
-    return file ?? []
+    const parsed = scan.files.document(path, (source) => {
+      const json = parseObject(source)
+      return json && { file: toPidFile(path, json) }
+    })
+    if (parsed && !parsed.file) scan.report('unknown-shapes', path, 'no pid or sessionId')
+    return parsed?.file ?? []
   })
 }
 

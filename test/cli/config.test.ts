@@ -1,6 +1,7 @@
 import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
 import { expect, test } from 'bun:test'
 import { Cli } from '../support/cli.ts'
+import { posixTest } from '../support/systems.ts'
 
 const FILE = '.config/whosup/config.json'
 const read = (cli) => readFileSync(cli.path(FILE), 'utf8')
@@ -27,7 +28,7 @@ test('sets and gets each kind of value, in a versioned file', () => {
   if (process.platform !== 'win32') expect(statSync(cli.path(FILE)).mode & 0o777).toBe(0o600)
 })
 
-test('keeps unknown keys, comments, line endings, the mode and a link', () => {
+posixTest('keeps unknown keys, comments, line endings, the mode and a link', () => {
   const cli = new Cli()
   const before = '{\r\n  // mine\r\n  "version": 1,\r\n  "future": [1, 2],\r\n  "codex.socket": true,\r\n}\r\n'
   cli.write('dotfiles/whosup.json', before)

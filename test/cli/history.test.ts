@@ -1,9 +1,11 @@
 import { expect, test } from 'bun:test'
 import { spawnSync } from 'node:child_process'
 import { chmodSync, mkdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { transcriptPath, turn } from '../history/support.ts'
 import { Cli } from '../support/cli.ts'
 import { jsonLines } from '../support/scratch.ts'
+import { posixTest } from '../support/systems.ts'
 
 const FOLDER = "it's $(a) 商店"
 
@@ -30,17 +32,17 @@ const idsOf = ({ stdout }) =>
 test('scan shows each source with its count', () => {
   const { stdout, stderr } = setUp().cli.run('scan')
   expect(stdout).toMatch(
-    /^Claude Code +~\/.claude +2 sessions +ok\nCodex +~\/.codex +not found\n[^]*In all: 2 sessions\n$/,
+    /^Claude Code +~[\\/].claude +2 sessions +ok\nCodex +~[\\/].codex +not found\n[^]*In all: 2 sessions\n$/,
   )
   expect(stderr).toBe('')
 })
 
 test('list goes by local day, with ids long enough to tell apart', () => {
   expect(setUp().cli.run('list').stdout).toBe(`Tuesday, 2026-03-03
-  01:30  Claude Code  Untitled          ~/${FOLDER}  aaaaaaaa-2
+  01:30  Claude Code  Untitled          ${join('~', FOLDER)}  aaaaaaaa-2
 
 Monday, 2026-03-02
-  18:00  Claude Code  Fix [31mthe cart  ~/${FOLDER}  aaaaaaaa-1
+  18:00  Claude Code  Fix [31mthe cart  ${join('~', FOLDER)}  aaaaaaaa-1
 `)
 })
 
@@ -75,7 +77,7 @@ test('search shows what was said around the text, unless it is turned off', () =
   expect(cli.run('search', 'ferns')).toMatchObject({ status: 1, stdout: '' })
 })
 
-test('resume runs the agent in the start folder with no shell, and the printed line does the same', () => {
+posixTest('resume runs the agent in the start folder with no shell, and the printed line does the same', () => {
   const { cli, cwd, add } = setUp('work profile')
   cli.run('config', 'set', 'claude.roots', '~/work profile')
   add('b; echo *')
@@ -85,7 +87,7 @@ test('resume runs the agent in the start folder with no shell, and the printed l
   expect(spawnSync('sh', ['-c', line], { env: cli.env, encoding: 'utf8' }).stdout).toBe(stdout)
 })
 
-test("a session of the default folder is not led astray by the shell's own profile", () => {
+posixTest("a session of the default folder is not led astray by the shell's own profile", () => {
   const { cli, cwd } = setUp()
   cli.env.CLAUDE_CONFIG_DIR = cli.path('other')
   expect(cli.run('resume', 'aaaaaaaa-1').stdout).toBe(`${cwd}|unset|2|--resume aaaaaaaa-1\n`)

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'bun:test'
 import { COMMANDS } from '../../src/cli/commands.ts'
 import { Cli, ENTRY } from '../support/cli.ts'
 import { jsonLines, until } from '../support/scratch.ts'
+import { posixTest } from '../support/systems.ts'
 
 const ID = '11111111-1111-4111-8111-111111111111'
 const HOSTILE = '\x1b]0;pwned\x07\x9b2J\u202eSECRET\ntitle'
@@ -43,7 +44,7 @@ async function onTerminal(cli, args, env, stopWhen) {
 
 describe('status', () => {
   test('with no agent says where it looked', () => {
-    expect(new Cli().run('status').stdout).toMatch(/^No agent is running.*\n.*~\/\.claude/)
+    expect(new Cli().run('status').stdout).toMatch(/^No agent is running.*\n.*~[\\/]\.claude/)
   })
 
   test.each([[[]], [['--json']]])('%j lets no control character through', async (flags) => {
@@ -52,7 +53,7 @@ describe('status', () => {
     expect(stdout.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202e]/u)
   })
 
-  test('has colour on a terminal, unless NO_COLOR is set', async () => {
+  posixTest('has colour on a terminal, unless NO_COLOR is set', async () => {
     const { cli } = await withSession()
     expect(await onTerminal(cli, ['status'])).toContain('\x1b[1;31mNeeds approval')
     expect(await onTerminal(cli, ['status'], { NO_COLOR: '1' })).not.toContain('\x1b')
@@ -94,7 +95,7 @@ describe('watch', () => {
     expect(JSON.stringify(snapshots)).not.toContain('SECRET')
   }, 30_000)
 
-  test('gives the terminal back', async () => {
+  posixTest('gives the terminal back', async () => {
     const output = await onTerminal((await withSession()).cli, ['watch'], {}, '\x1b[?1049l')
     expect(output).toStartWith('\x1b[?1049h')
   })

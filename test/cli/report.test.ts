@@ -5,6 +5,7 @@ import { expect, test } from 'bun:test'
 import { DATA, HookedHome } from '../hooks/hooked-home.ts'
 import { ENTRY } from '../support/cli.ts'
 import { until } from '../support/scratch.ts'
+import { posixTest } from '../support/systems.ts'
 
 const report = (home, state, ...more) =>
   home.run('report', '--agent', 'My Build', '--id', 'a/1', '--state', state, ...more)
@@ -49,7 +50,7 @@ test.each([
   expect(home.reports()).toEqual({})
 })
 
-test("reports are private, and a new session clears away those over a week old, other agents' too", () => {
+posixTest("reports are private, and a new session clears away those over a week old, other agents' too", () => {
   const home = new HookedHome()
   const folder = home.path(`${DATA}/reports`)
   for (const [name, days] of Object.entries({ 'build/old': 8, 'build/recent': 6, 'gone/old': 8, 'quiet/recent': 6 })) {

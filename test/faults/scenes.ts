@@ -43,8 +43,8 @@ const MADE_UP = {
     const world = new World()
     const database = new AgentDatabase(world, '.zcode/cli/db/db.sqlite')
     database.run('create table session (id primary key, directory, title, time_created, time_updated)')
-    world.table.start({ argv: ['zcode'], cwd: '/srv/shop' })
-    new StoredSession(database).begin().finish().begin().call('AskUserQuestion')
+    world.table.start({ argv: ['zcode'], cwd: world.home })
+    new StoredSession(database, { directory: world.home }).begin().finish().begin().call('AskUserQuestion')
     return world
   },
   async cursor() {

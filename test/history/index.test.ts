@@ -6,6 +6,7 @@ import { readHistory, rescanInChild, searchInChild, sourceStatus } from '../../s
 import { withIndex } from '../../src/history/index-file.ts'
 import { indexPath } from '../../src/history/index-path.ts'
 import { jsonLines } from '../support/scratch.ts'
+import { posixTest } from '../support/systems.ts'
 import { World } from '../support/world.ts'
 import { AT, scanned, transcriptPath, turn } from './support.ts'
 
@@ -119,7 +120,7 @@ test('a corrupt line or an unknown format costs only itself, and stays counted w
   }
 })
 
-test('only the user can read the index', async () => {
+posixTest('only the user can read the index', async () => {
   const { machine } = worldWith()
   await withIndex(machine.dataFolder, () => {
     const paths = ['', ...readdirSync(machine.dataFolder)].map((name) => join(machine.dataFolder, name))
@@ -158,7 +159,7 @@ test('several processes can make and fill the index at once', async () => {
   expect(readdirSync(machine.dataFolder).join()).not.toContain('corrupt')
 })
 
-test('a scan that is killed loses nothing, and the next goes on from there', async () => {
+posixTest('a scan that is killed loses nothing, and the next goes on from there', async () => {
   const world = worldWith()
   await scanned(world)
   world.remove(transcriptPath('s0'))

@@ -1,6 +1,7 @@
 // History in the formats of which there is no recording, from their public descriptions.
 import { expect, test } from 'bun:test'
 import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
 import { firstPromptOf, resumePlan, sourceStatus } from '../../src/history/api.ts'
 import { storeReport } from '../../src/hooks/report-file.ts'
 import { AgentDatabase } from '../support/database.ts'
@@ -10,7 +11,7 @@ import { AT, found, scanned, storedBytes } from './support.ts'
 
 const PROMPT = 'Sort the menu'
 const UUID = '0199aaaa-0000-7000-8000-000000000001'
-const slug = (cwd) => cwd.replace(/[/.]/g, '-').slice(1)
+const slug = (cwd) => cwd.replace(/:?[\\/]|\./g, '-').replace(/^-/, '')
 
 function zcode(world, cwd) {
   const database = new AgentDatabase(world, '.zcode/cli/db/db.sqlite')
@@ -214,7 +215,7 @@ test("Pi's sessions in a folder that a variable named are not missing once it is
   const world = new World()
   world.write('.pi/agent/settings.json', {})
   world.write('chats/s.jsonl', jsonLines({ type: 'session', id: 's', cwd: world.home }))
-  world.machine.variables = { PI_CODING_AGENT_SESSION_DIR: '~/chats' }
+  world.machine.variables = { PI_CODING_AGENT_SESSION_DIR: join('~', 'chats') }
   await scanned(world)
   world.machine.variables = {}
   expect(await scanned(world)).toMatchObject([{ id: 's', missing: undefined }])

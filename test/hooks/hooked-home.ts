@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, sep } from 'node:path'
 import { parse } from 'jsonc-parser'
 import { Cli } from '../support/cli.ts'
+import { homeVariables } from '../support/scratch.ts'
 
 export const DATA = '.local/share/whosup'
 
@@ -23,16 +24,16 @@ export const HOOKED = {
 export function treeOf(folder) {
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort() : []
   const contentOf = (path) => (statSync(path).isFile() ? readFileSync(path, 'utf8') : undefined)
-  return Object.fromEntries(names.map((name) => [name, contentOf(join(folder, name)) ?? null]))
+  return Object.fromEntries(names.map((name) => [name.replaceAll(sep, '/'), contentOf(join(folder, name)) ?? null]))
 }
 
 /** A home folder whose name needs quoting, and in which no agent of this machine is on the PATH. */
 export class HookedHome extends Cli {
   constructor() {
     super()
-    this.home = join(this.home, `Ann's "home" $x é`)
+    this.home = join(this.home, process.platform === 'win32' ? "Ann's home é" : `Ann's "home" $x é`)
     mkdirSync(this.home)
-    Object.assign(this.env, { HOME: this.home, PATH: this.path('bin') })
+    Object.assign(this.env, homeVariables(this.home), { PATH: this.path('bin') })
   }
 
   hooks = (...args) => this.run('hooks', ...args)

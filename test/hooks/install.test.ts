@@ -1,6 +1,8 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs'
+import { join, sep } from 'node:path'
 import { describe, expect, test } from 'bun:test'
 import { AGENTS } from '../../src/agents/index.ts'
+import { posixTest } from '../support/systems.ts'
 import { DATA, HOOKED, HookedHome, treeOf } from './hooked-home.ts'
 
 const THEIRS = { type: 'command', command: 'say done' }
@@ -52,7 +54,7 @@ describe('all agents at once', () => {
     const before = home.files()
     const installed = home.hooks('install')
     expect(installed).toMatchObject({ status: 0, stderr: '' })
-    for (const { name } of AGENTS) expect(installed.stdout).toContain(`${name}: installed in ~/`)
+    for (const { name } of AGENTS) expect(installed.stdout).toContain(`${name}: installed in ~${sep}`)
 
     const after = home.files()
     for (const [file, text] of Object.entries(before).filter((entry) => entry[1] !== null)) {
@@ -92,7 +94,7 @@ describe('all agents at once', () => {
     const home = homeWithAll()
     const before = treeOf(home.home)
     const { stdout } = home.hooks('install', '--dry-run')
-    expect(stdout).toContain('Kimi Code: would change ~/.kimi-code/config.toml')
+    expect(stdout).toContain(`Kimi Code: would change ${join('~', HOOKED.kimi.file)}`)
     expect(stdout).toContain('\n+event = "PermissionRequest"\n')
     expect(stdout).not.toContain('sk-secret')
     expect(treeOf(home.home)).toEqual(before)
@@ -127,7 +129,7 @@ test.each(AGENTS.map(({ id }) => id))('%s, when named, gets its folder made and 
 describe('the file itself', () => {
   const FILE = HOOKED.claude.file
 
-  test('keeps its mode and its link', () => {
+  posixTest('keeps its mode and its link', () => {
     const home = new HookedHome()
     home.write('dotfiles/claude.json', '{}')
     chmodSync(home.path('dotfiles/claude.json'), 0o664)
@@ -141,7 +143,7 @@ describe('the file itself', () => {
     }
   })
 
-  test('a link to nothing yet is written through', () => {
+  posixTest('a link to nothing yet is written through', () => {
     const home = new HookedHome()
     mkdirSync(home.path('.claude'))
     symlinkSync('../claude.json', home.path(FILE))
@@ -171,7 +173,7 @@ describe('the file itself', () => {
     const before = home.files()
     const { status, stderr } = home.hooks('install')
     expect(status).toBe(1)
-    expect(stderr).toContain(`~/${file} was left as it is`)
+    expect(stderr).toContain(`${join('~', file)} was left as it is`)
     expect(stderr).toContain(cause)
     expect(readFileSync(home.path(file))).toEqual(Buffer.from(content))
     expect(home.files()).toEqual({ ...before, [HOOKED.codex.file]: expect.stringContaining('whosup') })

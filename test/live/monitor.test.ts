@@ -4,6 +4,7 @@ import { dirname } from 'node:path'
 import { describe, expect, test } from 'bun:test'
 import { claude } from '../../src/agents/claude/agent.ts'
 import { ClaudeSession } from '../agents/claude/session.ts'
+import { posixTest } from '../support/systems.ts'
 import { World } from '../support/world.ts'
 
 const idOf = (digit) => `${digit.repeat(8)}-1111-4111-8111-111111111111`
@@ -26,7 +27,7 @@ describe('roots', () => {
     expect((await world.rows()).map(({ id }) => id[0]).sort()).toEqual(['1', '2', '3', '4'])
   })
 
-  test('that are one folder count once', async () => {
+  posixTest('that are one folder count once', async () => {
     const world = new World()
     new ClaudeSession(world, { env: { CLAUDE_CONFIG_DIR: world.path('link/') } }).status('busy')
     symlinkSync(world.path('.claude'), world.path('link'))
@@ -80,7 +81,7 @@ describe('adapters', () => {
   })
 })
 
-test.each([
+posixTest.each([
   ['folder', (path) => mkdirSync(path)],
   ['FIFO', (path) => execFileSync('mkfifo', [path])],
   ['loop of links', (path) => symlinkSync(path, path)],

@@ -6,6 +6,7 @@ import { commandForSkill } from '../../src/skill/install.ts'
 import { skillText } from '../../src/skill/text.ts'
 import { ask, endingItsApp, fakeBrowser } from '../support/app.ts'
 import { Cli } from '../support/cli.ts'
+import { linuxTest, posixTest } from '../support/systems.ts'
 
 const CLAUDE = '.claude/skills/myoffice/SKILL.md'
 const CODEX = '.agents/skills/myoffice/SKILL.md'
@@ -56,7 +57,7 @@ test('its header is YAML, and its commands exist', () => {
   expect(named.filter((name) => COMMANDS.has(name))).toEqual(['office', 'stop', 'status'])
 })
 
-test('it names whosup by its path unless that stays on the PATH', () => {
+posixTest('it names whosup by its path unless that stays on the PATH', () => {
   const cli = new Cli()
   for (const folder of ['bin', 'node_modules/.bin']) {
     cli.write(`${folder}/whosup`, '')
@@ -66,7 +67,7 @@ test('it names whosup by its path unless that stays on the PATH', () => {
   expect(commandForSkill(cli.path('node_modules/.bin'))).toMatch(/^node '.*\/bin\/whosup\.cjs'$/)
 })
 
-test('`office` starts the app and opens the office, and keeps the key out of its output', async () => {
+linuxTest('`office` starts the app and opens the office, and keeps the key out of its output', async () => {
   const cli = endingItsApp(() => new Cli())
   const opened = fakeBrowser(cli)
   Object.assign(cli.env, { WAYLAND_DISPLAY: 'none', DBUS_SESSION_BUS_ADDRESS: `unix:path=${cli.path('no-bus')}` })

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { expect, test } from 'bun:test'
 import { LARGEST_BODY } from '../../src/server/server.ts'
 import { FakeBackend, readyPlan } from '../support/backend.ts'
+import { posixTest } from '../support/systems.ts'
 
 const SESSION = { agent: 'claude', id: 'a' }
 const GETS = ['live', 'events', 'history', 'sources', 'settings', 'unknown']
@@ -67,7 +68,7 @@ test('a body past the limit is refused, whether or not it states its length', as
   expect((await call('/api/resume', padded(LARGEST_BODY))).status).toBe(200)
 })
 
-test('the page is built once, privately, and nothing else on disk is served', async () => {
+posixTest('the page is built once, privately, and nothing else on disk is served', async () => {
   const { backend, call, key, port } = resumable()
   const cache = join(backend.dataFolder, 'page')
   const [response] = await Promise.all([call('/'), call('/')])

@@ -6,6 +6,7 @@ import { FakeBackend } from '../support/backend.ts'
 import { Cli } from '../support/cli.ts'
 import { until } from '../support/scratch.ts'
 import { serve, writeSession } from '../support/serve.ts'
+import { linuxTest, posixTest } from '../support/systems.ts'
 
 const hasSessions = (server, count) => until(async () => (await server.json('/api/history')).length === count, 40_000)
 
@@ -18,25 +19,28 @@ test('a taken port and wrong flags get a clear message', () => {
   for (const flag of ['--port=65536', '--port=http', '--interval=0']) expect(cli.run('serve', flag).status).toBe(2)
 })
 
-test('--no-watch scans at the start and on refresh; prompts and search read the log and store nothing', async () => {
-  const cli = new Cli()
-  writeSession(cli, 'first', { prompt: 'Where is the zebra' })
-  const server = await serve(cli, ['--no-browser', '--no-watch'])
-  await hasSessions(server, 1)
-  writeSession(cli, 'second', { title: 'Second' })
-  expect(await server.json('/api/history')).toHaveLength(1)
-  await server.call('/api/refresh', {})
-  expect(await server.json('/api/sources')).toContainEqual(expect.objectContaining({ agent: 'claude', sessions: 2 }))
+posixTest(
+  '--no-watch scans at the start and on refresh; prompts and search read the log and store nothing',
+  async () => {
+    const cli = new Cli()
+    writeSession(cli, 'first', { prompt: 'Where is the zebra' })
+    const server = await serve(cli, ['--no-browser', '--no-watch'])
+    await hasSessions(server, 1)
+    writeSession(cli, 'second', { title: 'Second' })
+    expect(await server.json('/api/history')).toHaveLength(1)
+    await server.call('/api/refresh', {})
+    expect(await server.json('/api/sources')).toContainEqual(expect.objectContaining({ agent: 'claude', sessions: 2 }))
 
-  const sessions = ['first', 'unknown'].map((id) => ({ agent: 'claude', id }))
-  expect(await server.json('/api/prompts', { sessions })).toEqual(['Where is the zebra', null])
-  expect(await server.json('/api/search', { text: 'ZEBRA' })).toMatchObject({ entry: { id: 'first' } })
-  const data = cli.path('.local/share/whosup')
-  for (const path of readdirSync(data, { recursive: true }).map((name) => join(data, name))) {
-    expect(statSync(path).mode & 0o077).toBe(0)
-    if (statSync(path).isFile()) expect(readFileSync(path, 'latin1')).not.toContain('zebra')
-  }
-})
+    const sessions = ['first', 'unknown'].map((id) => ({ agent: 'claude', id }))
+    expect(await server.json('/api/prompts', { sessions })).toEqual(['Where is the zebra', null])
+    expect(await server.json('/api/search', { text: 'ZEBRA' })).toMatchObject({ entry: { id: 'first' } })
+    const data = cli.path('.local/share/whosup')
+    for (const path of readdirSync(data, { recursive: true }).map((name) => join(data, name))) {
+      expect(statSync(path).mode & 0o077).toBe(0)
+      if (statSync(path).isFile()) expect(readFileSync(path, 'latin1')).not.toContain('zebra')
+    }
+  },
+)
 
 test('--interval scans again by itself, and --private gives away no title', async () => {
   const cli = new Cli()
@@ -49,7 +53,7 @@ test('--interval scans again by itself, and --private gives away no title', asyn
   expect(await server.json('/api/history?text=zebra')).toEqual([])
 })
 
-test('the browser is given a private file, never the key', async () => {
+linuxTest('the browser is given a private file, never the key', async () => {
   const cli = new Cli()
   cli.write('bin/xdg-open', '#!/bin/sh\necho "$@" > "$HOME/draft" && mv "$HOME/draft" "$HOME/opened"\n')
   chmodSync(cli.path('bin/xdg-open'), 0o755)

@@ -1,9 +1,11 @@
+import { resolve } from 'node:path'
 import { expect, test } from 'bun:test'
 import { AgentDatabase } from '../../support/database.ts'
 import { StoredSession } from '../../support/messages.ts'
 import { World } from '../../support/world.ts'
 
 const APP = '/Applications/ZCode.app/Contents/MacOS/ZCode'
+const FOLDER = resolve('/srv/shop')
 const NEWER_COLUMNS = ', title_source, time_archived, parent_id, task_type default interactive'
 
 function setUp(path = '.zcode/cli/db/db.sqlite', columns = NEWER_COLUMNS) {
@@ -12,9 +14,14 @@ function setUp(path = '.zcode/cli/db/db.sqlite', columns = NEWER_COLUMNS) {
   database.run(`create table session (id primary key, directory, title, time_created, time_updated ${columns})`)
   function start(argv = ['zcode'], described = {}) {
     world.pass(100)
-    return world.table.start({ argv, cwd: '/srv/shop', ...described })
+    return world.table.start({ argv, cwd: FOLDER, ...described })
   }
-  return { world, database, start, session: (row) => new StoredSession(database, row).begin() }
+  return {
+    world,
+    database,
+    start,
+    session: (row) => new StoredSession(database, { directory: FOLDER, ...row }).begin(),
+  }
 }
 
 test('a turn from its prompt to its end', async () => {
@@ -58,7 +65,7 @@ test('a fork is a session of its own, and a sub-agent is not', async () => {
   ])
 })
 
-test.each([[(id) => ['--resume', id]], [() => ['--continue', '--cwd', '/srv/shop']]])(
+test.each([[(id) => ['--resume', id]], [() => ['--continue', '--cwd', FOLDER]]])(
   'what a crash left open is ready once resumed (%#)',
   async (args) => {
     const { world, start, session } = setUp()

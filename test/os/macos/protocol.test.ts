@@ -9,6 +9,7 @@ import { openLightWindow } from '../../../src/os/macos/light-window.ts'
 import { lineOf } from '../../../src/os/macos/protocol.ts'
 import { openTray } from '../../../src/os/macos/tray.ts'
 import { jsonLines, scratchFolder, until } from '../../support/scratch.ts'
+import { posixTest } from '../../support/systems.ts'
 import { Bridge } from './bridge.ts'
 
 const STAND_IN = join(import.meta.dir, 'stand-in-helper.ts')
@@ -105,7 +106,7 @@ test('a helper that dies is replaced, even if that fails at first, and the real 
   expect(new Bridge(HELPER_SCRIPTS).feed(before.map(lineOf).join(''))).toEqual(before.map(() => ({ is: 'drawn' })))
 })
 
-test("the helper's input ends when its parent is killed", async () => {
+posixTest("the helper's input ends when its parent is killed", async () => {
   const mac = new Mac()
   const source = `const { Helper } = await import(process.argv[1]); await new Helper(() => [process.execPath, ...process.argv.slice(2)]).start(); console.log('up')`
   const helper = join(import.meta.dir, '../../../src/os/macos/helper.ts')

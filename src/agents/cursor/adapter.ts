@@ -5,7 +5,7 @@ import type { Observation } from '../../session/observation.ts'
 import { mergeDetails } from '../../session/vocabulary.ts'
 import { text } from '../../sources/values.ts'
 import type { Scan } from '../agent.ts'
-import { firstPromptIn, transcriptPaths } from './transcript.ts'
+import { followFirstPrompt, transcriptPaths } from './transcript.ts'
 
 /** An id becomes part of a path. */
 const PLAIN_ID = /^[\w-]+$/
@@ -14,12 +14,12 @@ function observeReported(scan: Scan, report: Reported): Observation {
   const seen = byReportAlone(report)
   const { id, details } = report
   if (!details.cwd || !PLAIN_ID.test(id)) return seen
-  const known = scan.memory.keep(`prompt ${id}`, (): { prompt?: string } => ({}))
+  let firstPrompt: string | undefined
   for (const path of transcriptPaths(scan.root, details.cwd, id))
-    known.prompt ??= scan.files.track('first prompt', path, () => () => firstPromptIn(path))
+    firstPrompt ??= scan.files.track('first prompt', path, () => followFirstPrompt(path))
   // Only the command line keeps a title in a plain file.
   const meta = scan.files.json(join(scan.root, 'chats', Bun.MD5.hash(details.cwd, 'hex'), id, 'meta.json'))
-  return { ...seen, details: mergeDetails(details, { title: text(meta?.title), firstPrompt: known.prompt }) }
+  return { ...seen, details: mergeDetails(details, { title: text(meta?.title), firstPrompt }) }
 }
 
 export const observe = (scan: Scan): Observation[] =>

@@ -2,6 +2,7 @@ import { closeSync, openSync } from 'node:fs'
 import { join } from 'node:path'
 import { oneLine } from '../../session/text.ts'
 import { readBytes } from '../../sources/lines.ts'
+import type { Load } from '../../sources/tracked-path.ts'
 import { object, objects, parseObject, text } from '../../sources/values.ts'
 
 const HEAD_BYTES = 256 * 2 ** 10
@@ -31,8 +32,7 @@ function firstUserText(head: string): string | undefined {
     .join('\n')
 }
 
-/** Only the start is read: a resume rewrites the whole file, but not how it begins. */
-export function firstPromptIn(path: string): string | undefined {
+function firstPromptIn(path: string): string | undefined {
   const fd = openSync(path, 'r')
   try {
     const head = new TextDecoder().decode(readBytes(fd, 0, HEAD_BYTES))
@@ -40,5 +40,18 @@ export function firstPromptIn(path: string): string | undefined {
     return oneLine(withoutWrapping(said ?? ''))
   } finally {
     closeSync(fd)
+  }
+}
+
+/** A file that only grows is not read again. One that is being rewritten is empty for a moment, so the last prompt stands. */
+export function followFirstPrompt(path: string): Load<string | undefined> {
+  let prompt: string | undefined
+  let foundIn: { ino: number; size: number } | undefined
+  return ({ ino, size }) => {
+    const hasGrown = foundIn?.ino === ino && size > foundIn.size
+    const found = hasGrown ? prompt : firstPromptIn(path)
+    foundIn = found ? { ino, size } : undefined
+    prompt = found ?? prompt
+    return prompt
   }
 }

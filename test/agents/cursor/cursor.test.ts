@@ -138,6 +138,16 @@ test.each([
   expect(await world.snapshot()).toMatchObject({ sessions: [{ title: 'sort the menu' }], health: [] })
 })
 
+test('the title follows a transcript that is rewritten, and stands while that is empty', async () => {
+  const { world } = await working()
+  const titles = []
+  for (const content of ['user:\nsort the menu', 'user:\nfix it', '', 'user:\nadd a footer to every page']) {
+    world.write(`${FOLDER}/c1.txt`, content)
+    titles.push((await world.rows())[0].title)
+  }
+  expect(titles).toEqual(['sort the menu', 'fix it', 'fix it', 'add a footer to every page'])
+})
+
 test.each([
   [['/Applications/Cursor.app/Contents/Frameworks/Cursor Helper (Plugin)'], true],
   [['C:\\Programs\\cursor\\Cursor.exe'], true],

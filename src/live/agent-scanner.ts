@@ -63,6 +63,7 @@ export class AgentScanner {
 
   async scan(depth: Depth, settings: Settings, hasReports: boolean): Promise<void> {
     const view: AgentView = { roots: [], observations: [], findings: [] }
+    this.#inputs.release()
     const inputs = (this.#inputs = new Inputs(this.#machine.table))
     try {
       const processes = inputs.noteProcesses(() => this.#matches.current())

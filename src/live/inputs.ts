@@ -11,6 +11,7 @@ export class Inputs {
   /** The table for the adapter: the files that it finds open count as read. */
   readonly table: ProcessTable
   readonly #checks: (() => boolean)[] = []
+  readonly #files: Files[] = []
 
   constructor(table: ProcessTable) {
     this.table = {
@@ -36,6 +37,7 @@ export class Inputs {
   }
 
   noteFiles(files: Files): Files {
+    this.#files.push(files)
     this.#checks.push(() => files.isStale())
     return files
   }
@@ -58,6 +60,15 @@ export class Inputs {
       // The scan will meet the same fault, and count it.
       return true
     }
+  }
+
+  /**
+   * A reader's closure can hold the scan that made it. If that scan went on holding the readers of its time,
+   * and they their scans, no session that ever overlapped with another would be freed.
+   */
+  release(): void {
+    this.#checks.length = 0
+    for (const files of this.#files) files.release()
   }
 
   #noteList(ask: () => readonly string[]): readonly string[] {

@@ -131,6 +131,13 @@ export class Files {
     return [...[...this.#used].flatMap(({ tally }) => tally.findings()), ...broken]
   }
 
+  /** Lets go of all that was asked for, once a later scan has taken over. */
+  release(): void {
+    this.#used.clear()
+    this.#rotas.length = 0
+    this.#times.length = 0
+  }
+
   #track<Value>(
     kind: string,
     path: string,

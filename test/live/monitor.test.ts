@@ -63,6 +63,30 @@ describe('adapters', () => {
     throw new Error('broken')
   }
 
+  test('leave nothing in memory of sessions that have ended, though each overlapped with the next', async () => {
+    const readers = []
+    const observe = (scan) => {
+      for (const name of scan.files.list(scan.root))
+        scan.files.track('reader', `${scan.root}/${name}`, () => {
+          const reader = () => scan.root
+          readers.push(new WeakRef(reader))
+          return reader
+        })
+      return []
+    }
+    const world = new World([other(async () => ({ observe }))])
+    for (let session = 0; session < 50; session++) {
+      world.write(`.other/${session}`, '')
+      world.remove(`.other/${session - 2}`)
+      await world.snapshot()
+    }
+    // A WeakRef holds on until the event loop turns, and a stale word on the stack may keep a few more.
+    await Bun.sleep(1)
+    Bun.gc(true)
+    expect(readers).toHaveLength(50)
+    expect(readers.filter((reader) => reader.deref()).length).toBeLessThan(10)
+  })
+
   test('are not loaded for an agent that is absent', async () => {
     expect((await new World([other(broken)]).snapshot()).health).toEqual([])
   })

@@ -21,7 +21,8 @@ function installOnce(folder, dependencies, fill) {
   const stamp = join(folder, 'installed')
   if (existsSync(stamp) && readFileSync(stamp, 'utf8').trim() === manifest) return
   console.error(`Installing into ${folder}`)
-  rmSync(stamp, { force: true })
+  // An install script that was cut short may have moved files, and then cannot run again.
+  rmSync(folder, { recursive: true, force: true })
   mkdirSync(folder, { recursive: true })
   writeFileSync(join(folder, 'package.json'), `${manifest}\n`)
   fill({ cwd: folder, stdio: ['ignore', 2, 2] })
@@ -32,11 +33,11 @@ function installOnce(folder, dependencies, fill) {
 }
 
 /** An agent's install script may start the agent, so it gets no network, no other process and an empty home. */
-function runInstallScripts(where, PATH) {
+function runInstallScripts(where, variables) {
   const HOME = mkdtempSync(join(tmpdir(), 'whosup-lab-home-'))
   try {
     const isolation = ['--net', '--pid', '--fork', '--mount-proc']
-    execFileSync('unshare', [...isolation, 'npm', 'rebuild', ...QUIET], { ...where, env: { PATH, HOME } })
+    execFileSync('unshare', [...isolation, 'npm', 'rebuild', ...QUIET], { ...where, env: { ...variables, HOME } })
   } finally {
     rmSync(HOME, { recursive: true })
   }
@@ -57,7 +58,7 @@ export function install(id, latest) {
     const PATH = [join(root, 'node/node_modules/.bin'), process.env.PATH].join(delimiter)
     const flags = ['--ignore-scripts', ...QUIET, ...(driver.peers ? ['--legacy-peer-deps'] : [])]
     execFileSync('npm', ['install', ...flags], { ...where, env: { ...process.env, PATH } })
-    runInstallScripts(where, PATH)
+    runInstallScripts(where, { ...driver.installVariables, PATH })
   })
   return version
 }

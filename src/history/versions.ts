@@ -7,7 +7,7 @@ import { findProgram } from '../os/programs.ts'
 import type { Machine } from '../toolkit/machine.ts'
 import type { SourceStatus } from './entry.ts'
 
-/** The version is that of a running process, or else of the program on the PATH that has the agent's id as its name. */
+/** The version is that of a running process, or else of the agent's program on the PATH. */
 export async function withVersions(
   source: SourceStatus,
   { table, variables }: Machine,
@@ -19,7 +19,7 @@ export async function withVersions(
     .filter((process) => agent.matches(process))
     .map(runningVersion)
     .findLast(Boolean)
-  const installed = agent.testedVersion && findProgram(agent.id, variables)
+  const installed = agent.testedVersion && findProgram(agent.program ?? agent.id, variables)
   const versions = {
     agentVersion: running ?? (installed && versionOf(installed, (await agent.installer?.())?.npmPackage)),
     testedVersion: agent.testedVersion,

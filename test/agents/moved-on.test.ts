@@ -1,4 +1,5 @@
 // An agent that has moved on to a format that we do not know must not look idle.
+import { chmodSync } from 'node:fs'
 import { describe, expect, test } from 'bun:test'
 import { DRIVERS } from '../../lab/drivers.mjs'
 import { agentWithId } from '../../src/agents/index.ts'
@@ -107,4 +108,20 @@ test.each([
   world.pass(10_000)
   expect((await world.rows()).map((row) => row.agentVersion)).toEqual([agentVersion])
   expect(await scanOf(world, 'codex')).toMatchObject({ status })
+})
+
+test.each([
+  ['codex', 'codex', '@openai/codex', '.codex'],
+  ['deepseek', 'dsh', '@deepseek-ai/dsh', '.dsh'],
+])('a scan finds the installed version of %s by its program, %s', async (agent, program, npmPackage, root) => {
+  const world = new World()
+  const folder = `lib/node_modules/${npmPackage}`
+  world.write(`${root}/.keep`, '')
+  world.write(`${folder}/package.json`, { name: npmPackage, version: '99.0.0' })
+  for (const name of [program, `${program}.exe`]) {
+    world.write(`${folder}/bin/${name}`, '')
+    chmodSync(world.path(`${folder}/bin/${name}`), 0o755)
+  }
+  world.machine.variables = { ...world.machine.variables, PATH: world.path(`${folder}/bin`) }
+  expect(await scanOf(world, agent)).toMatchObject({ status: 'problems', agentVersion: '99.0.0' })
 })

@@ -29,6 +29,7 @@ export class CachingTable implements ProcessTable {
   readonly #entries = new Map<number, Entry | undefined>()
   readonly #unsettled = new Set<number>()
   #pids?: ReadonlySet<number>
+  #listStamp?: string
   #all: Process[] = []
   /** Whether the entries have changed since `#all` was made. */
   #hasChanged = false
@@ -41,7 +42,7 @@ export class CachingTable implements ProcessTable {
 
   refresh(thorough: boolean): void {
     this.#refreshes++
-    const pids = this.#reader.pids()
+    const pids = this.#currentPids(thorough)
     const isAsBefore = pids === this.#pids && !this.#hasChanged && this.#entries.size === pids.size
     this.#pids = pids
     const unread = isAsBefore ? new Set<number>() : pids.difference(this.#entries)
@@ -127,6 +128,12 @@ export class CachingTable implements ProcessTable {
   clientOf(clientPort: number, serverPort: number): Process | undefined {
     const pid = this.#reader.clientPid(clientPort, serverPort)
     return pid === undefined ? undefined : this.#read(pid)?.process
+  }
+
+  #currentPids(thorough: boolean): ReadonlySet<number> {
+    const [before, stamp] = [this.#listStamp, this.#reader.listStamp?.()]
+    this.#listStamp = stamp
+    return this.#pids && stamp && stamp === before && !thorough ? this.#pids : this.#reader.pids()
   }
 
   #held(entry: Entry): Descriptors {

@@ -88,6 +88,8 @@ export interface ProcessReader extends Pick<
   isSuspended?(pid: number): boolean
   /** The list may include other users' processes. */
   pids(): ReadonlySet<number>
+  /** It changes whenever a process comes or goes. A system offers it if it is far cheaper than `pids`. */
+  listStamp?(): string | undefined
   /** For a system that gives out pids again within moments: whether this one changed hands between the last two lists. */
   wasReused?(pid: number): boolean
   /** Another user's process, or a zombie, is `hidden`. */

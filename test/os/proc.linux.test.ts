@@ -1,6 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { expect, test } from 'bun:test'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { expect, spyOn, test } from 'bun:test'
 import { CachingTable } from '../../src/os/caching-table.ts'
 import { procReader } from '../../src/os/linux/process-reader.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -67,4 +67,32 @@ test('tells a suspended process from one that is traced, or only named so', () =
     false,
     false,
   ])
+})
+
+test("lists the processes after the kernel's last pid has changed, and not while nothing has, unless thorough", () => {
+  const { root, put } = madeUpProc()
+  const lastPid = join(root, 'sys/kernel/ns_last_pid')
+  mkdirSync(dirname(lastPid), { recursive: true })
+  const reader = procReader(root)
+  const [table, listings] = [new CachingTable(reader), spyOn(reader, 'pids')]
+  function pidsAfter(pid, thorough = false) {
+    writeFileSync(lastPid, `${pid}\n`)
+    table.refresh(thorough)
+    return [table.all().map((process) => process.pid), listings.mock.calls.length]
+  }
+  put(5, 'claude')
+  expect(pidsAfter(5)).toEqual([[5], 1])
+  expect(pidsAfter(5)).toEqual([[5], 1])
+  // One goes as another comes, so the count stays.
+  rmSync(join(root, '5'), { recursive: true })
+  put(6, 'codex')
+  expect(pidsAfter(6)).toEqual([[6], 2])
+  expect(pidsAfter(6, true)).toEqual([[6], 3])
+})
+
+test('lists the processes every time on a kernel that does not tell its last pid', () => {
+  const reader = procReader(madeUpProc().root)
+  const [table, listings] = [new CachingTable(reader), spyOn(reader, 'pids')]
+  for (let times = 0; times < 3; times++) table.refresh(false)
+  expect(listings).toHaveBeenCalledTimes(3)
 })

@@ -1,11 +1,18 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { CachingTable, loadReader } from '../../src/os/caching-table.ts'
 import { procReader } from '../../src/os/linux/process-reader.ts'
 
 /** Makes this system's real tables, narrowed to the pids that have an entry in `root`. See OwnProcesses. */
 export async function ownTables(root) {
-  if (process.platform === 'linux') return () => new CachingTable(procReader(root))
+  if (process.platform === 'linux') {
+    // The list changes with the system's, and also when a process is given its entry.
+    const listStamp = () =>
+      procReader()
+        .listStamp()
+        ?.concat(` ${statSync(root, { bigint: true }).mtimeNs}`)
+    return () => new CachingTable({ ...procReader(root), listStamp })
+  }
   const reader = await loadReader()
   const isOwn = (pid) => existsSync(join(root, String(pid)))
   return () =>

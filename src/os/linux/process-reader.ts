@@ -1,6 +1,17 @@
 // Reads processes from /proc, in the formats of proc(5). A process can exit at any moment, so any read may return
 // nothing.
-import { constants, existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs'
+import {
+  closeSync,
+  constants,
+  existsSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  statSync,
+} from 'node:fs'
 import { unlessThrown } from '../../core/values.ts'
 import { pickVariables, type Process, type ProcessReader, shortArgv } from '../processes.ts'
 import { clientSocket } from './connection-owner.ts'
@@ -10,6 +21,22 @@ const MS_PER_TICK = 10
 const TCP_LISTEN = '0A'
 
 const readText = (path: string): string | undefined => unlessThrown(() => readFileSync(path, 'utf8'))
+/** The kernel clears as many bytes as are asked of a file in /proc/sys, and `readFileSync` asks for 256 kB. */
+const line = Buffer.alloc(2048)
+
+/** For the files of one short line that are read at every beat. */
+function readLine(path: string): string | undefined {
+  let fd: number | undefined
+  try {
+    fd = openSync(path, 'r')
+    return line.toString('utf8', 0, readSync(fd, line, 0, line.length, 0))
+  } catch {
+    return undefined
+  } finally {
+    if (fd !== undefined) closeSync(fd)
+  }
+}
+
 const readLink = (path: string): string | undefined => unlessThrown(() => readlinkSync(path))
 const readPath = (link: string): string | undefined => readLink(link)?.replace(/ \(deleted\)$/, '')
 const ownerOf = (folder: string): number | undefined => unlessThrown(() => statSync(folder).uid)
@@ -18,7 +45,7 @@ const ownerOf = (folder: string): number | undefined => unlessThrown(() => statS
 const bootTime = (proc: string): number => Date.now() - Number.parseFloat(readText(`${proc}/uptime`) ?? '0') * 1000
 
 function readStat(folder: string): Pick<Process, 'name' | 'ppid' | 'startStamp'> | undefined {
-  const stat = readText(`${folder}/stat`)
+  const stat = readLine(`${folder}/stat`)
   if (!stat) return undefined
   // The name is in brackets, and may hold brackets and spaces itself.
   const nameEnd = stat.lastIndexOf(')')
@@ -64,6 +91,11 @@ export function procReader(root = '/proc', uid = process.getuid?.()): ProcessRea
         listed = { names, pids: new Set(names.map(Number).filter(Number.isInteger)) }
       return listed.pids
     },
+    // The kernel counts its processes as the links of /proc (fs/proc/root.c). WSL 1 and gVisor do not tell the last pid.
+    listStamp() {
+      const lastPid = readLine(`${root}/sys/kernel/ns_last_pid`)
+      return lastPid && `${lastPid} ${statSync(root).nlink}`
+    },
     // An exec or a new title changes the name too.
     looksSame({ pid, name, ppid, startStamp }) {
       const stat = readStat(folder(pid))
@@ -78,7 +110,7 @@ export function procReader(root = '/proc', uid = process.getuid?.()): ProcessRea
     // `exe` is the cheap test, but it is missing both for a zombie and for a live process that guards its memory, so
     // `stat` decides then.
     isRunning: (pid) => existsSync(`${folder(pid)}/exe`) || readStat(folder(pid)) !== undefined,
-    isSuspended: (pid) => /\) T [^)]*$/.test(readText(`${folder(pid)}/stat`) ?? ''),
+    isSuspended: (pid) => /\) T [^)]*$/.test(readLine(`${folder(pid)}/stat`) ?? ''),
     bytesWritten: (pid) => Number(/^write_bytes: (\d+)/m.exec(readText(`${folder(pid)}/io`) ?? '')?.[1] ?? 0),
     cwd: (pid) => readPath(`${folder(pid)}/cwd`),
     tty(pid) {

@@ -74,6 +74,9 @@ export async function continueBundled(dataFolder: string, command: unknown): Pro
     ...SMALL_HEAP,
     // Bun would otherwise let the heap grow to 8 MB before it collects.
     BUN_JSC_largeHeapSize: String(2 ** 20),
+    // A collection is a third of the cost at rest. These make it wait for more garbage, and not come by the clock.
+    BUN_JSC_miniVMHeapGrowthFactor: '1.35',
+    BUN_GC_TIMER_INTERVAL: '300000',
     // Each file is parsed once, so these caches would only hold memory.
     BUN_JSC_useCodeCache: '0',
     BUN_JSC_useSourceProviderCache: '0',

@@ -1,5 +1,9 @@
-/** Control characters, and the marks that reorder the text around them. */
-const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]/gu
+/**
+ * Control characters, line separators, and the marks that reorder the text around them. They are not named as `\p{Cc}`,
+ * because Unicode's tables would then stay in the app's memory.
+ */
+// oxlint-disable-next-line no-control-regex
+const UNSAFE = /[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g
 const LONGEST = 200
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()]
 
@@ -15,7 +19,7 @@ export function oneLine(text: string | undefined): string | undefined {
   const line = withoutControls(text.trimStart().slice(0, 4 * LONGEST))
     .replace(/\s+/g, ' ')
     .trim()
-  const cut = line.length > LONGEST ? `${line.slice(0, LONGEST - 1).replace(/\p{Surrogate}$/u, '')}…` : line
+  const cut = line.length > LONGEST ? `${line.slice(0, LONGEST - 1).replace(/[\ud800-\udfff]$/u, '')}…` : line
   // A slice would keep the whole of a long prompt in memory; a copy does not.
   return decoder.decode(encoder.encode(cut)) || undefined
 }
@@ -29,7 +33,7 @@ export function clip(text: string, bytes: number): string {
 
 /** A copy of the last characters of a text. */
 export const tail = (text: string, length: number): string =>
-  clip(text.slice(-length).replace(/^\p{Surrogate}/u, ''), Infinity)
+  clip(text.slice(-length).replace(/^[\ud800-\udfff]/u, ''), Infinity)
 
 /** What shows as nothing, or as a plain space, and yet may change what a command does. */
 const HIDDEN = /(?![\n\t ])[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu

@@ -43,8 +43,10 @@ export class LiveSettings {
   }
 
   update(depth: Depth): void {
-    this.#file.update(depth)
+    const hasChanged = this.#file.update(depth)
     const isMissing = !this.#file.hasFailed && !this.#file.value
+    // Most users have no file. A link to none looks the same, and is found by the thorough look.
+    if (isMissing && !hasChanged && depth === 'stat' && isBlank(this.#last)) return
     // An editor empties or removes the file for a moment as it saves, which must not turn on what the user turned off.
     // So such a file counts only at the next regular look.
     if (this.#last && depth === 'events' && (isMissing || isBlank(this.#file.value))) return

@@ -23,7 +23,8 @@ export interface FolderStamp {
 
 /** For each root: how many folders are checked every time, and how many quiet ones are remembered. */
 const PER_ROOT = { busy: 16, quiet: 2000 }
-const QUIET_PER_LOOK = 200
+/** The quiet folders share at least this many looks, and a look takes no more than `most` of them. */
+const QUIET_TURNS = { looks: 4, most: 200 }
 /** A file's time comes from a coarser clock than ours. */
 const CLOCK_SLACK_MS = 20
 
@@ -185,7 +186,8 @@ export function keepIndexCurrent(
   function look(): void {
     const quiet = stamps.filter(({ isQuiet }) => isQuiet)
     if (turn >= quiet.length) turn = 0
-    const due = [...stamps.filter(({ isQuiet }) => !isQuiet), ...quiet.slice(turn, (turn += QUIET_PER_LOOK))]
+    const share = Math.min(QUIET_TURNS.most, Math.ceil(quiet.length / QUIET_TURNS.looks))
+    const due = [...stamps.filter(({ isQuiet }) => !isQuiet), ...quiet.slice(turn, (turn += share))]
     for (const id of new Set(due.filter(hasChanged).map(({ agent }) => agent))) ask(id, 'soon')
   }
 

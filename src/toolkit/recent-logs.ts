@@ -99,7 +99,7 @@ export function locateLog(scan: Scan, usual: string, writtenAt: number): string 
   const search = searches(scan)
   const path = search.path ?? usual
   const mayHaveAppeared = (): boolean => writtenAt + SEARCH_EVERY_MS >= search.at
-  if (scan.files.modifiedAt(path) !== undefined || !mayHaveAppeared()) return path
+  if (scan.files.hasLog(path) || !mayHaveAppeared()) return path
   if (Math.abs(scan.now - search.at) >= SEARCH_EVERY_MS) {
     const parent = dirname(dirname(usual))
     const paths = scan.files.list(parent).map((name) => join(parent, name, basename(usual)))

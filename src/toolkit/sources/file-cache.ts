@@ -83,6 +83,10 @@ export class FileCache {
     entry.source[Symbol.dispose]?.()
   }
 
+  sourceOf(key: string): CachedSource | undefined {
+    return this.#entries.get(key)?.source
+  }
+
   isObserved(key: string): boolean {
     const readers = this.#entries.get(key)?.readers.keys()
     return readers?.some(({ isObserver }) => isObserver) ?? false

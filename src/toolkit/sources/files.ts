@@ -111,6 +111,12 @@ export class Files implements CacheReader {
     return this.#hold(entry, () => !this.#isLeftToObserver(path)).at
   }
 
+  /** A log that is followed has its stat already, and gets no second one. The job must go on to follow it. */
+  hasLog(path: string): boolean {
+    const followed = this.#cache.sourceOf(`log ${path}`)
+    return (followed instanceof TrackedPath && followed.value !== undefined) || this.modifiedAt(path) !== undefined
+  }
+
   /** Calls `summarize` only while a log changes, so that the reader behind it is let go when the log falls silent. */
   summary<Summary>(path: string, summarize: () => Summary): Summary {
     const last = this.shared(`summary ${path}`, (): { settled?: { at: number; summary: Summary } } => ({}))

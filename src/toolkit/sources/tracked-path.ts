@@ -19,8 +19,9 @@ export interface Watching {
   canWait?: () => boolean
 }
 
-const stampOf = (stats: Stats | undefined): string =>
-  stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : 'missing'
+/** Nothing stands for a path that is missing. */
+const isUnchanged = (a?: Stats, b?: Stats): boolean =>
+  a?.ino === b?.ino && a?.size === b?.size && a?.mtimeMs === b?.mtimeMs && a?.ctimeMs === b?.ctimeMs
 
 /** A value read from a file or folder, and read again only when that has changed. */
 export class TrackedPath<Value> {
@@ -30,7 +31,8 @@ export class TrackedPath<Value> {
   readonly #what: 'file' | 'folder'
   readonly #load: Load<Value>
   readonly #watching?: Watching
-  #stamp?: string
+  /** How the path stood when it was last read, unless that failed. */
+  #last?: { stats?: Stats }
   #hadEvent = true
   #watchMayBeStale = true
   #unwatch?: () => void
@@ -44,7 +46,7 @@ export class TrackedPath<Value> {
   }
 
   get hasFailed(): boolean {
-    return this.#stamp === undefined
+    return this.#last === undefined
   }
 
   /** Says whether it has read the path again, or failed to. */
@@ -56,11 +58,10 @@ export class TrackedPath<Value> {
     this.#hadEvent = false
     try {
       const stats = statSync(this.#path, { throwIfNoEntry: false })
-      const stamp = stampOf(stats)
-      // Two writes within one tick of the file system's clock have one stamp, so an event counts by itself.
-      if (stamp === this.#stamp && !hadEvent) return false
+      // Two writes within one tick of the file system's clock have one time, so an event counts by itself.
+      if (!hadEvent && this.#last && isUnchanged(stats, this.#last.stats)) return false
       if (!hadEvent) this.#watch()
-      this.#stamp = stamp
+      this.#last = { stats }
       this.#read(stats)
     } catch (error) {
       this.#fail(errorCode(error))
@@ -87,7 +88,7 @@ export class TrackedPath<Value> {
     // ENOENT: it went between the stat and the read.
     if (code === 'ENOENT' || code === 'ENOTDIR') return this.#read(undefined)
     // The cause may pass with no change to the path, as when its folder's rights come back.
-    this.#stamp = undefined
+    this.#last = undefined
     this.tally.clear('unreadable-files')
     this.tally.add('unreadable-files', code)
   }

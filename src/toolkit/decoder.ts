@@ -31,7 +31,10 @@ export interface Lookup {
 /** It also holds the fold for live state: what is open in the log, and the session's latest details. */
 export abstract class Decoder implements LogReader {
   abstract readonly lookups: readonly Lookup[]
-  /** Each line that tells of usage or a limit, or names the model for later ones, holds one of these. */
+  /**
+   * Each line that tells of usage or a limit, or names the model for later ones, holds one of these. One that begins or ends with
+   * a rare character, and not with a quote at both ends, is found twice as fast.
+   */
   readonly usageMarkers: readonly string[] = []
   /** What counting must know of earlier lines. It is stored between two readings, so it holds no conversation text. */
   readonly ledger: Record<string, unknown> = {}
@@ -40,6 +43,7 @@ export abstract class Decoder implements LogReader {
   protected readonly tally: Tally
   /** Set while a record is decoded out of its order. */
   #events?: Event[]
+  #wantsWords = true
   #hasState = false
   #planFile?: string
 
@@ -64,6 +68,16 @@ export abstract class Decoder implements LogReader {
       this.#events = undefined
     }
     return events
+  }
+
+  /** For the index. Working out what was said and called takes long, so most of that is left out. */
+  factEventsIn(record: Json): Event[] {
+    this.#wantsWords = false
+    try {
+      return this.eventsIn(record)
+    } finally {
+      this.#wantsWords = true
+    }
   }
 
   /** For the count of usage, which goes through every log whole. A decoder that can should leave out all other events. */
@@ -124,6 +138,7 @@ export abstract class Decoder implements LogReader {
   }
 
   protected startCall(id: string, name: string, args: Json | undefined, at: number): void {
+    if (!this.#wantsWords) return
     const tool = describeTool(name, args)
     const { asks } = tool
     // Some agents present a plan by a call that names nothing, after writing it to a file.
@@ -150,6 +165,7 @@ export abstract class Decoder implements LogReader {
 
   /** `content` is a string or a list of blocks. */
   protected say(by: Said['by'], content: unknown, typed?: string, id?: string): void {
+    if (!this.#wantsWords) return
     const parts = by === 'user' ? typedIn(content) : textsIn(content)
     const all = parts.join('\n')
     if (all) this.emit({ kind: 'said', by, text: all, typed: typed ?? text(parts[0]), id })

@@ -86,7 +86,7 @@ export const subagentIdOf = (path: string): string | undefined => /^agent-(.+)\.
 
 export class Transcript extends Decoder {
   readonly lookups: Lookup[]
-  override readonly usageMarkers = ['"usage"', '"modelUsage"', '"quotaLimits"']
+  override readonly usageMarkers = ['"usage"', 'Usage"', 'quotaLimits"']
   /** When /clear began this session. */
   clearedAt?: number
   /** When a turn last ended with no sub-agent still running. */

@@ -84,7 +84,7 @@ export class Rollout extends Decoder {
     { find: 'last', facts: ['model', 'cwd'], marker: '"turn_context"' },
     { find: 'last', facts: ['updatedAt'], marker: '"type"' },
   ]
-  override readonly usageMarkers = ['"token_', '"turn_context"', '"session_meta"']
+  override readonly usageMarkers = ['"token_', 'turn_context"', 'session_meta"']
   override readonly ledger: Ledger = {}
   origin?: Origin
   turnStartedAt?: number

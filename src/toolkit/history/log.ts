@@ -111,7 +111,7 @@ export function readFacts(log: DecodedLog, memo: LogMemo, tally: Tally, depth?: 
     const record = parseLine(text)
     // A line that is half written, or cut by a reach, is no fault.
     if (!record && !isCut && text.endsWith('\n')) skip(String(Bun.hash.crc32(text)), problemOfLine(text))
-    const facts = factsIn((record && unlessThrown(() => decoder.eventsIn(record))) ?? [])
+    const facts = factsIn((record && unlessThrown(() => decoder.factEventsIn(record))) ?? [])
     if (decoded.size < MOST_SKIPPED && !isCut) decoded.set(place, facts)
     return facts
   }

@@ -9,7 +9,7 @@ const FOR_SPEED = {
   BUN_JSC_useJIT: '1',
   BUN_JSC_useDFGJIT: '1',
   BUN_JSC_useFTLJIT: '0',
-  // Threads that collect garbage would take the second processor from the compiler, or from a second process.
+  // Threads that collect garbage would take the second processor from the compiler, or from a second thread.
   BUN_JSC_useConcurrentGC: '0',
   BUN_JSC_numberOfGCMarkers: '1',
 }
@@ -28,6 +28,8 @@ const forMemory = (platform) => ({ [platform === 'linux' ? 'BUN_JSC_useJIT' : 'B
  */
 exports.runtimeVariables = (platform, args = []) => ({
   ...(args.some((word) => BULK_COMMANDS.has(word)) ? FOR_SPEED : forMemory(platform)),
+  // A search has one hot loop, which gains even from the last tier.
+  ...(args.includes('search') && { BUN_JSC_useFTLJIT: '1' }),
   // For half a minute after any work, Bun would otherwise collect garbage every second.
   BUN_GC_TIMER_INTERVAL: '30000',
   ...NO_TRACES,

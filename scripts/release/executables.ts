@@ -7,7 +7,7 @@ import { basename, dirname, join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { executableName, type Target, TARGETS } from '../../src/app/update/update.ts'
 import { LANGUAGE_TAGS } from '../../src/core/languages.ts'
-import { ASSETS, EXTENSION, UI_WORKER } from '../../src/os/self/assets.ts'
+import { ASSETS, EXTENSION, SECOND_THREAD, UI_WORKER } from '../../src/os/self/assets.ts'
 import { buildExtension, buildPage, buildPlugin } from '../../src/os/self/build.ts'
 import { PACKAGE_FOLDER } from '../../src/os/self/start.ts'
 import { writeChecksum } from './checksum.ts'
@@ -51,7 +51,7 @@ async function configWithoutUnused(): Promise<string> {
 }
 
 async function build(target: Target, assets: string, outfile: string): Promise<void> {
-  const entries = ['cli/executable.ts', ...(target.startsWith('windows') ? [UI_WORKER] : [])]
+  const entries = ['cli/executable.ts', SECOND_THREAD, ...(target.startsWith('windows') ? [UI_WORKER] : [])]
   const flags = [
     ['--compile', `--target=bun-${target}`, `--compile-executable-path=${await bunFor(target)}`],
     // As the launcher's flags: nothing of the current folder is loaded.

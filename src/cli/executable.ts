@@ -5,7 +5,6 @@ import { type Script, SCRIPT_FLAG, variablesFor } from '../os/self/start.ts'
 const SCRIPTS: Record<Exclude<Script, 'app/server/bundle-child.ts'>, () => Promise<unknown>> = {
   'ui/alerts/post-child.ts': () => import('../ui/alerts/post-child.ts'),
   'history/child-entry.ts': () => import('../history/child-entry.ts'),
-  'history/usage/share-child.ts': () => import('../history/usage/share-child.ts'),
   'hooks/entry.ts': () => import('../hooks/entry.ts'),
   'os/windows/programs/new-console.ts': () => import('../os/windows/programs/new-console.ts'),
   'os/windows/programs/open-link.ts': () => import('../os/windows/programs/open-link.ts'),

@@ -1,5 +1,4 @@
 // A short-lived process that scans and counts usage, or scans and searches.
-import { Tally } from '../core/tally.ts'
 import { answerParent } from '../os/self/child.ts'
 import type { HistoryJob } from './child.ts'
 import type { FolderStamp } from './keep-current.ts'
@@ -40,10 +39,7 @@ await answerParent(async ({ job, places }: { job: HistoryJob; places: UsagePlace
   const { search } = job
   if (!search) return scanAndCount(job, places)
   const { searchIndexed } = await import('./search.ts')
-  const all = job.sessions ?? (await storedNow(job, places))
-  const tally = new Tally('search')
-  for await (const hit of searchIndexed(all, search, places, tally)) await send(hit)
-  const skipped = tally.findings().map(({ problem, count }) => `${count} ${problem}`)
-  if (skipped.length > 0) process.stderr.write(`the search had to skip some lines or files: ${skipped.join(', ')}\n`)
+  const warn = (message: string): void => void process.stderr.write(`${message}\n`)
+  for await (const hit of searchIndexed(await storedNow(job, places), search, places, warn)) await send(hit)
   return undefined
 })

@@ -1,5 +1,5 @@
 // Finds sessions by what was said and done in them. Only the lines whose bytes may hold a term are decoded.
-import type { Tally } from '../core/tally.ts'
+import { type Finding, Tally } from '../core/tally.ts'
 import { oneLine } from '../core/text.ts'
 import { PLAN_FILE } from '../toolkit/asks.ts'
 import type { Places } from '../toolkit/history/history.ts'
@@ -10,6 +10,7 @@ import { joined, type Message, subjectOf } from './messages.ts'
 import type { Stored } from './queries.ts'
 import { sieveOf } from './sieve.ts'
 import { patternOf, termsIn } from './terms.ts'
+import { onTwoThreads } from './two-threads.ts'
 
 interface Term {
   pattern: RegExp
@@ -103,18 +104,37 @@ export class Searcher {
   }
 }
 
-/** One hit for each session that matches, newest first. `tally` counts what was skipped. */
+interface Searched {
+  hit?: Omit<Hit, 'entry'>
+  skipped: Finding[]
+}
+
+export function searchOf(text: string, places: Places): (stored: Stored) => Promise<Searched> {
+  const searcher = new Searcher(termsIn(text))
+  return async (stored) => {
+    const tally = new Tally('search')
+    const reader = await SessionReader.of(stored, places, tally)
+    return { hit: searcher.hitIn((sieve) => reader.from(0, sieve), stored.entry.branch), skipped: tally.findings() }
+  }
+}
+
+/** Fewer sessions are searched in about the time that it takes to start a thread. */
+export const WORTH_SHARING = 200
+
+/** One hit for each session that matches, newest first. At its end it warns of what it had to skip. */
 export async function* searchIndexed(
   all: readonly Stored[],
   { text, filter }: Search,
   places: Places,
-  tally?: Tally,
+  warn?: (message: string) => void,
 ): AsyncGenerator<Hit> {
-  const terms = termsIn(text)
-  const searcher = new Searcher(terms)
-  for (const stored of filterStored(all, filter)) {
-    const reader = await SessionReader.of(stored, places, tally)
-    const hit = searcher.hitIn((sieve) => reader.from(0, sieve), stored.entry.branch)
-    if (hit) yield { entry: stored.entry, ...hit }
+  const items = filterStored(all, filter)
+  const job = items.length >= WORTH_SHARING ? ({ kind: 'search', places, items, text } as const) : undefined
+  const counts = new Map<string, number>()
+  for await (const [{ entry }, { hit, skipped }] of onTwoThreads(items, searchOf(text, places), job)) {
+    for (const { problem, count } of skipped) counts.set(problem, (counts.get(problem) ?? 0) + count)
+    if (hit) yield { entry, ...hit }
   }
+  const named = [...counts].map(([problem, count]) => `${count} ${problem}`)
+  if (named.length > 0) warn?.(`the search had to skip some lines or files: ${named.join(', ')}`)
 }

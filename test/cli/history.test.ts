@@ -2,7 +2,7 @@ import { expect, test } from 'bun:test'
 import { spawnSync } from 'node:child_process'
 import { chmodSync, mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { WORTH_SHARING } from '../../src/history/child.ts'
+import { WORTH_SHARING } from '../../src/history/search.ts'
 import { transcriptPath, turn } from '../history/support.ts'
 import { Cli } from '../support/cli.ts'
 import { jsonLines } from '../support/scratch.ts'
@@ -118,7 +118,7 @@ test.each([
   })
 })
 
-test('a search that two children share gives each hit once, newest first, and keeps to its limit', () => {
+test('a search that two threads share gives each hit once, newest first, and keeps to its limit', () => {
   const cli = new Cli()
   const ids = Array.from({ length: WORTH_SHARING }, (_, index) => `s${index}`)
   for (const [index, id] of ids.entries())

@@ -4,15 +4,7 @@ import { readsConversations } from '../../config/app-settings.ts'
 import { foldRuns } from '../../core/projects.ts'
 import type { Versions } from '../../core/snapshot.ts'
 import { toSafeJson, withoutControls } from '../../core/text.ts'
-import { searchShared } from '../../history/child.ts'
-import {
-  type Entry,
-  type Filter,
-  filterEntries,
-  filterStored,
-  type Hit,
-  type SourceStatus,
-} from '../../history/entry.ts'
+import { type Entry, type Filter, filterEntries, type Hit, type SourceStatus } from '../../history/entry.ts'
 import { forget } from '../../history/forget.ts'
 import { allStored, statuses } from '../../history/queries.ts'
 import { indexPath } from '../../history/roots.ts'
@@ -163,21 +155,16 @@ export async function runSearch({ words, flags, machine }: Invocation): Promise<
   const { settings, roots } = findRoots(machine)
   if (!settings.get(readsConversations))
     throw new Error(whyOff('search', readsConversations, settings, machine.settingsPath))
-  const sessions = filterStored(await fromFreshIndex(machine, allStored, roots, { leavesHurried: true }), filter)
+  const { searchIndexed } = await import('../../history/search.ts')
+  const all = await fromFreshIndex(machine, allStored, roots, { leavesHurried: true })
 
-  const enough = new AbortController()
-  process.once('exit', () => enough.abort())
-  for (const [signal, code] of Object.entries({ SIGINT: 130, SIGTERM: 143 }))
-    process.once(signal, () => process.exit(code))
   const { json } = flags
   const paints = stdoutStyle().palette
   let hits = 0
-  function onResult(hit: Hit): void {
+  for await (const hit of searchIndexed(all, { text, filter }, machine, warn)) {
     print(json ? [toSafeJson({ ...hit.entry, excerpt: hit.excerpt })] : hitLines(hit, machine.home, paints))
-    if (++hits === limit) enough.abort()
+    if (++hits === limit) break
   }
-  const onWarning = (message: string): void => message.split('\n').forEach(warn)
-  await searchShared(machine, sessions, text, { onResult, onWarning, signal: enough.signal })
   if (hits === 0 && !json) print(['No session holds all of that.'])
 }
 

@@ -6,9 +6,10 @@ import type { AccountReading } from '../../core/limits.ts'
 import { oneLine } from '../../core/text.ts'
 import type { Spending } from '../../core/usage.ts'
 import { time } from '../../core/values.ts'
-import type { Summary } from '../../toolkit/history/history.ts'
+import type { Places, Summary } from '../../toolkit/history/history.ts'
+import { onTwoThreads } from '../two-threads.ts'
 import { type ListCost, listCosts, renewPrices } from './prices.ts'
-import { type Due, type News, readNews } from './sources.ts'
+import { type Due, lastMemo, type News, readNews } from './sources.ts'
 import { addUp } from './sums.ts'
 import { settleTotals } from './totals.ts'
 
@@ -48,15 +49,15 @@ class Counter {
     this.#addRequest = db.query(ADD_REQUEST)
   }
 
-  saveAll(batch: readonly News[]): void {
-    for (const news of batch) this.#save(news)
+  saveAll(batch: readonly [Due, News][]): void {
+    for (const [due, news] of batch) this.#save(due, news)
     const sessions = this.#db.query(WITH_PARENTS).values(JSON.stringify([...this.#touched]))
     const settled = sessions.flatMap(([session]) => settleTotals(this.#db, Number(session), this.#listCost))
     addUp(this.#db, [...this.#touched, ...settled])
     this.#touched.clear()
   }
 
-  #save({ due: { agent, root, source, stats, stamp }, memo, sessions, spendings }: News): void {
+  #save({ agent, root, source, stats, stamp }: Due, { memo, sessions, spendings }: News): void {
     const db = this.#db
     const keys = new Map<string, number>()
     function save({ id, parentId, createdAt }: Summary, madeAt?: number): number {
@@ -102,7 +103,7 @@ class Counter {
 }
 
 /** The count is saved after this many bytes. That limits its memory, and the work lost if it is interrupted. */
-const BYTES_PER_COMMIT = 128 * 2 ** 20
+const BYTES_PER_COMMIT = 64 * 2 ** 20
 
 export interface Counted {
   readings: AccountReading[]
@@ -110,23 +111,44 @@ export interface Counted {
   unread: string[]
 }
 
-export const bytesOf = (due: readonly Due[]): number => due.reduce((sum, { newBytes }) => sum + newBytes, 0)
+/** Below this, starting a second thread takes about as long as it saves. */
+export const WORTH_SHARING = 128 * 2 ** 20
 
-/** `onProgress` is given the share of the bytes that is done. A source that cannot be read is due again next time. */
-export function countSources(db: Database, due: readonly Due[], onProgress?: (share: number) => void): Counted {
+export interface CountingOptions {
+  /** The user is waiting, so a long count may take a second processor. */
+  mayShare?: boolean
+  /** It is given the share of the bytes that is done. */
+  onProgress?: (share: number) => void
+}
+
+/** A source that cannot be read is due again next time. */
+export async function countSources(
+  db: Database,
+  all: readonly Due[],
+  places: Places,
+  { mayShare, onProgress }: CountingOptions,
+): Promise<Counted> {
   renewPrices(db)
   const counter = new Counter(db)
-  const save = db.transaction((batch: News[]) => counter.saveAll(batch))
+  const save = db.transaction((batch: [Due, News][]) => counter.saveAll(batch))
+  const total = all.reduce((sum, { newBytes }) => sum + newBytes, 0)
+  const isShared = mayShare && total >= WORTH_SHARING
+  // With the largest first, both threads end at about the same time.
+  const due = isShared ? all.toSorted((a, b) => b.newBytes - a.newBytes) : all
+  const read = (each: Due): News | undefined => readNews(each.source, lastMemo(db, each))
+  const items =
+    isShared &&
+    due.map((each) => ({ agent: each.agent, root: each.root, path: each.source.path, memo: lastMemo(db, each) }))
+
   const counted: Counted = { readings: [], unread: [] }
-  const [batch, total]: [News[], number] = [[], bytesOf(due) || 1]
+  const batch: [Due, News][] = []
   let [done, saved] = [0, 0]
-  for (const each of due) {
-    onProgress?.(done / total)
-    const news = readNews(db, each)
-    if (news) batch.push(news)
+  for await (const [each, news] of onTwoThreads(due, read, items ? { kind: 'usage', places, items } : undefined)) {
+    if (news) batch.push([each, news])
     else counted.unread.push(each.source.path)
     for (const limit of news?.limits ?? []) counted.readings.push({ ...limit, agent: each.agent, account: each.root })
     done += each.newBytes
+    onProgress?.(done / (total || 1))
     if (done - saved < BYTES_PER_COMMIT) continue
     save.immediate(batch.splice(0))
     saved = done

@@ -63,7 +63,7 @@ export function dropGoneSources(db: Database): void {
   db.query('delete from sources where path in (select value from json_each(?))').run(JSON.stringify(gone))
 }
 
-interface SourceMemo {
+export interface SourceMemo {
   version: number
   /** The one session of a log. */
   session?: string
@@ -74,7 +74,6 @@ interface SourceMemo {
 
 /** What is new in a source. */
 export interface News {
-  due: Due
   memo: SourceMemo
   sessions: Summary[]
   spendings: Spending[]
@@ -85,14 +84,14 @@ export interface News {
 /** More than any one request has, and few enough that no sum of them overflows. */
 const MOST_TOKENS = 2 ** 40
 
-function lastMemo(db: Database, { agent, source, version, isNew }: Due): SourceMemo {
+export function lastMemo(db: Database, { agent, source, version, isNew }: Due): SourceMemo {
   if (isNew) return { version }
   const [stored] = db.query('select memo from sources where agent = ? and path = ?').values(agent, source.path)
   const last = parseObject(stored?.[0])
   return last?.version === version ? { ...last, version } : { version }
 }
 
-function newSessions({ source }: Due, memo: SourceMemo, tally: Tally): Summary[] {
+function newSessions(source: Source, memo: SourceMemo, tally: Tally): Summary[] {
   if (memo.session !== undefined) return []
   const own = memo.sessions ?? {}
   const found = source.identify?.(tally) ?? source.read(own, tally)
@@ -102,14 +101,14 @@ function newSessions({ source }: Due, memo: SourceMemo, tally: Tally): Summary[]
   return [found ?? []].flat()
 }
 
-/** It writes nothing, and so holds no lock. It gives nothing if the source cannot be read. */
-export function readNews(db: Database, due: Due): News | undefined {
-  const [memo, tally] = [lastMemo(db, due), new Tally(due.source.path)]
+/** It needs no store, and so holds no lock. It gives nothing if the source cannot be read. */
+export function readNews(source: Source, memo: SourceMemo): News | undefined {
+  const tally = new Tally(source.path)
   return unlessThrown(() => {
-    const sessions = newSessions(due, memo, tally)
+    const sessions = newSessions(source, memo, tally)
     const spendings: Spending[] = []
     const limits = new Map<string, LimitReading>()
-    for (const event of due.source.usage?.((memo.usage ??= {}), tally) ?? []) {
+    for (const event of source.usage?.((memo.usage ??= {}), tally) ?? []) {
       if (event.kind === 'limit') {
         const { kind: _kind, ...reading } = event
         limits.set(`${event.windowMinutes} ${event.name}`, reading)
@@ -120,6 +119,6 @@ export function readNews(db: Database, due: Due): News | undefined {
       const isRepeat = last?.request === event.request && tokens <= totalTokens(last) && last.costUsd === event.costUsd
       if (tokens > 0 && tokens <= MOST_TOKENS && !isRepeat) spendings.push(event)
     }
-    return { due, memo, sessions, spendings, limits: [...limits.values()] }
+    return { memo, sessions, spendings, limits: [...limits.values()] }
   })
 }

@@ -39,7 +39,7 @@ function open(path: string): Database {
   const db = new Database(path, { strict: true })
   try {
     const version = (): number => Number(db.query('pragma user_version').values()[0]?.[0])
-    db.run(`pragma busy_timeout = ${BUSY_MS}; pragma cache_size = -8000; pragma temp_store = memory`)
+    db.run(`pragma busy_timeout = ${BUSY_MS}; pragma cache_size = -4000; pragma temp_store = memory`)
     if (version() > MIGRATIONS.length) throw new Error(`${path} was written by a newer whosup. Update this one`)
     // The first count holds nothing that cannot be read again, so it need not wait for the disk.
     const isEmpty = version() === 0 || !db.query('select 1 from sessions').get()

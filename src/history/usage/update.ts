@@ -16,9 +16,8 @@ import type { Entry } from '../entry.ts'
 import { warnOfIndex } from '../index-file.ts'
 import type { Roots } from '../roots.ts'
 import { startOfDay } from '../segments.ts'
-import { type Counted, countSources } from './count.ts'
+import { type Counted, type CountingOptions, countSources } from './count.ts'
 import { sumOfSlices } from './report.ts'
-import { countShared } from './share.ts'
 import { type Due, dueSources } from './sources.ts'
 import { isUnavailable, storeInMemory, usagePath, withStore } from './store.ts'
 import { slicesIn, usageBySession, withUsage } from './sums.ts'
@@ -51,12 +50,9 @@ function recentUsage(db: Database, prices: readonly OwnPrice[], now: number): Re
 const pricesOf = ({ settingsPath }: UsagePlaces): readonly OwnPrice[] =>
   readSettingsFile(settingsPath).settings.get(ownPrices)
 
-export interface CountOptions {
+export interface CountOptions extends CountingOptions {
   /** For a command that has another purpose: if there is much to read, it reads only what changed after this time. */
   hurriesFrom?: number
-  /** The user is waiting, so a long count may take a second processor. */
-  mayShare?: boolean
-  onProgress?: (share: number) => void
   warn?: (message: string) => void
 }
 
@@ -71,7 +67,7 @@ export interface Count extends Counted {
 const MUCH = 64 * 2 ** 20
 
 async function count(db: Database, places: UsagePlaces, roots: Roots, options: CountOptions): Promise<Count> {
-  const { hurriesFrom, mayShare, onProgress } = options
+  const { hurriesFrom } = options
   const due: Due[] = []
   let bytes = 0
   for await (const each of dueSources(db, places, roots)) {
@@ -81,9 +77,7 @@ async function count(db: Database, places: UsagePlaces, roots: Roots, options: C
   }
   const isWhole = hurriesFrom === undefined || bytes <= MUCH
   const wanted = due.filter(({ stats }) => isWhole || stats.mtimeMs >= (hurriesFrom ?? 0))
-  const counted = mayShare
-    ? await countShared(db, wanted, places, roots, onProgress)
-    : countSources(db, wanted, onProgress)
+  const counted = await countSources(db, wanted, places, options)
   return { ...counted, db, prices: pricesOf(places), isWhole }
 }
 
@@ -125,7 +119,7 @@ export async function countAndAsk<Value>(
     const path = usagePath(places.dataFolder)
     options.warn?.(`${path} cannot be updated (${errorCode(error)}), so logs that have been deleted are left out`)
     using db = storeInMemory()
-    return ask(await count(db, places, roots, { ...options, mayShare: false }))
+    return ask(await count(db, places, roots, options))
   }
 }
 

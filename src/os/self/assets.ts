@@ -7,13 +7,14 @@ import { join } from 'node:path'
 export const ASSETS = 'assets'
 export const EXTENSION = 'ui/editor/extension.js'
 export const UI_WORKER = 'os/windows/ui/worker.ts'
+export const SECOND_THREAD = 'history/second-thread.ts'
 
 /** A file that is not TypeScript, by its path in src/. Only this process can read it. */
 export const assetPath = (path: string): string =>
   join(import.meta.dir, Bun.isStandaloneExecutable ? ASSETS : '../..', path)
 
-export const uiWorkerPath = (): string =>
-  Bun.isStandaloneExecutable ? `./${UI_WORKER.replace(/\.ts$/, '.js')}` : assetPath(UI_WORKER)
+export const workerPath = (path: typeof UI_WORKER | typeof SECOND_THREAD): string =>
+  Bun.isStandaloneExecutable ? `./${path.replace(/\.ts$/, '.js')}` : assetPath(path)
 
 export async function pluginCode(agent: string): Promise<string> {
   if (Bun.isStandaloneExecutable) return readFileSync(assetPath(`agents/${agent}/plugin.js`), 'utf8')

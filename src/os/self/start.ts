@@ -7,7 +7,6 @@ export type Script =
   | 'app/self-test/probe-child.ts'
   | `app/server/${'bundle' | 'history'}-child.ts`
   | 'history/child-entry.ts'
-  | 'history/usage/share-child.ts'
   | 'hooks/entry.ts'
   | `os/windows/programs/${'new-console' | 'open-link' | 'run-plan' | 'start-app'}.ts`
   | 'ui/alerts/post-child.ts'

@@ -1,7 +1,7 @@
 // The app's side of the one thread that tray, light and notifications share.
 import { EventEmitter } from 'node:events'
 import { MessageChannel, Worker } from 'node:worker_threads'
-import { uiWorkerPath } from '../self/assets.ts'
+import { UI_WORKER, workerPath } from '../self/assets.ts'
 import type { Handle } from './native.ts'
 import { type Orders, type Reports, WM_FINISH, WM_ORDERS } from './ui/protocol.ts'
 import { user32 } from './user32.ts'
@@ -21,7 +21,7 @@ let shared: Promise<UiThread> | undefined
 
 function start(): Promise<UiThread> {
   const { port1: port, port2 } = new MessageChannel()
-  const worker = new Worker(uiWorkerPath(), { workerData: port2, transferList: [port2] })
+  const worker = new Worker(workerPath(UI_WORKER), { workerData: port2, transferList: [port2] })
   const reports: UiThread['reports'] = new EventEmitter()
   port.on('message', ([name, ...values]: [string, ...unknown[]]) => (reports as EventEmitter).emit(name, ...values))
   reports.on('fault', (message) => reportError(new Error(message)))

@@ -35,16 +35,16 @@ const SAMPLE_EVERY_MS = 50
 export async function weighed(command, env) {
   const startedAt = performance.now()
   const child = Bun.spawn(command, { env, stderr: 'inherit' })
-  const peak = { megabytes: 0, privateMegabytes: 0 }
+  let megabytes = 0
   const sampling = setInterval(() => {
     const now = IS_LINUX && unlessThrown(() => usageOf(child.pid))
-    if (now) for (const key in peak) peak[key] = Math.max(peak[key], now[key])
+    if (now) megabytes = Math.max(megabytes, now.megabytes)
   }, SAMPLE_EVERY_MS)
   const [output, status] = await Promise.all([child.stdout.text(), child.exited])
   clearInterval(sampling)
   if (status !== 0) throw new Error(`${command.join(' ')} failed`)
   const cpuSeconds = Number(child.resourceUsage().cpuTime.total) / 1e6
-  return { seconds: (performance.now() - startedAt) / 1000, cpuSeconds, ...peak, output }
+  return { seconds: (performance.now() - startedAt) / 1000, cpuSeconds, megabytes, output }
 }
 
 export const weighedWhosup = (cli, ...args) =>

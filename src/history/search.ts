@@ -66,9 +66,10 @@ function* wholeReplies(messages: Iterable<Message>): Generator<Message> {
 
 /** Each term must be somewhere in the session. The hit is the message that holds most of them. */
 export class Searcher {
-  /** The term that last failed goes first, since one pass for it is enough to leave a session out. */
-  #terms: Term[]
+  /** The longest first. */
+  readonly #terms: readonly Term[]
   readonly #excerpted: RegExp[]
+  #lastMissing?: Term
 
   constructor(terms: readonly string[]) {
     const longestFirst = terms.toSorted((a, b) => b.length - a.length)
@@ -78,6 +79,12 @@ export class Searcher {
 
   hitIn(read: (sieve?: Sieve) => Iterable<Message>, branch = ''): Omit<Hit, 'entry'> | undefined {
     if (this.#terms.length === 0) return undefined
+    // One pass for the term that was last missing is mostly enough to leave a session out. It must not choose the excerpt,
+    // which would then depend on the sessions before.
+    const doubted = this.#lastMissing
+    const holdsDoubted = (texts: readonly string[]): boolean => texts.some((text) => doubted?.pattern.test(text))
+    if (doubted && doubted !== this.#terms[0] && !holdsDoubted([branch]))
+      if (!wholeReplies(read(doubted.sieve)).map(textsOf).some(holdsDoubted)) return undefined
     const found = new Set(this.#termsIn([branch]))
     let best: { texts: string[]; count: number; place?: number } = { texts: [branch], count: 0 }
     // A session that matches by its branch alone is still read once, for a message to show.
@@ -93,7 +100,7 @@ export class Searcher {
         if (best.count === this.#terms.length || (found.has(term) && ++compared > MOST_COMPARED)) break
       }
       if (found.has(term)) continue
-      this.#terms = [...new Set([term, ...this.#terms])]
+      this.#lastMissing = term
       return undefined
     }
     return { excerpt: excerptOf(best.texts, this.#excerpted), place: best.place }

@@ -131,9 +131,11 @@ export class CachingTable implements ProcessTable {
   }
 
   #currentPids(thorough: boolean): ReadonlySet<number> {
-    const [before, stamp] = [this.#listStamp, this.#reader.listStamp?.()]
+    const stamp = this.#reader.listStamp?.()
+    if (this.#pids && stamp && stamp === this.#listStamp && !thorough) return this.#pids
+    const pids = this.#reader.pids()
     this.#listStamp = stamp
-    return this.#pids && stamp && stamp === before && !thorough ? this.#pids : this.#reader.pids()
+    return pids
   }
 
   #held(entry: Entry): Descriptors {

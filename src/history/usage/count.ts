@@ -102,7 +102,7 @@ class Counter {
   }
 }
 
-/** The count is saved after this many bytes. That limits its memory, and the work lost if it is interrupted. */
+/** The count is saved after this many bytes. So an interruption loses little, and the requests do not pile up in memory. */
 const BYTES_PER_COMMIT = 64 * 2 ** 20
 
 export interface Counted {
@@ -143,6 +143,7 @@ export async function countSources(
   const counted: Counted = { readings: [], unread: [] }
   const batch: [Due, News][] = []
   let [done, saved] = [0, 0]
+  if (due.length > 0) onProgress?.(0)
   for await (const [each, news] of onTwoThreads(due, read, items ? { kind: 'usage', places, items } : undefined)) {
     if (news) batch.push([each, news])
     else counted.unread.push(each.source.path)

@@ -11,7 +11,8 @@ export function usageFaults(runWhosup, agent, replies) {
   const output = runWhosup('usage', '--by', 'agent', '--json')
   const groups = output.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []))
   const total = (kind) => groups.reduce((sum, group) => sum + group[kind], 0)
-  const recorded = replies.map((reply) => (agent.recordsUsageOf ?? (({ isMain }) => isMain || undefined))(reply))
+  const isRecorded = agent.recordsUsageOf ?? (({ isMain }) => isMain || undefined)
+  const recorded = replies.map((reply) => (reply.request.mayBeDropped ? undefined : isRecorded(reply)))
   const [least, most] = [recorded.filter(Boolean).length, recorded.filter((each) => each !== false).length]
   const counted = total('output') / EACH.output
   console.error(`usage: ${counted} replies counted, of ${replies.length} sent and ${least} to ${most} recorded`)

@@ -403,10 +403,12 @@ const scenarios = {
 
   /** It asks for rights, and not to run a command. */
   async requestPermissions(lab) {
-    const term = await lab.start('a', { args: ['--no-daemon', '--enable', 'request_permissions_tool'] })
+    // The tool is offered only to a model that calls its tools directly.
+    const args = ['--no-daemon', '--model', 'lab-model', '--enable', 'request_permissions_tool']
+    const term = await lab.start('a', { args })
     const turn = await ask(lab, term)
     const request = { reason: 'May I fetch the rates?', permissions: { network: { enabled: true } } }
-    turn.reply({ tools: [run('message_user__request_permissions', request)] })
+    turn.reply({ tools: [{ name: 'request_permissions', args: request }] })
     await term.waitFor(/grant these permissions/i, 20)
     await lab.truth(term, 'approval', 'rights', 6)
     await lab.agent.approve(term)

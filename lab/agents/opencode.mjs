@@ -71,7 +71,10 @@ const scenarios = {
   /** As OpenCode comes: commands run without a question, whereas --auto asks and answers itself. */
   async allowedTool(lab) {
     const term = await lab.start('a', { vars: ['OPENCODE_PERMISSION={"bash":"allow"}'] })
-    ;(await ask(lab, term)).reply({ tools: [lab.agent.shell('touch built.txt && sleep 300')] })
+    const turn = await ask(lab, term)
+    // A step's tokens are stored only once its calls have ended, and this one is interrupted.
+    turn.request.mayBeDropped = true
+    turn.reply({ tools: [lab.agent.shell('touch built.txt && sleep 300')] })
     await lab.truth(term, 'working', 'tool', 6)
     await lab.agent.interrupt(term)
     await lab.truth(term, 'ready', 'interrupted', 5)

@@ -36,9 +36,12 @@ export function checkTexts(runWhosup, shown) {
       const entries = folders
         .filter(existsSync)
         .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
+      // A request to start a sub-agent shows its title, and titles are stored.
+      const titles = new Set(shown.flatMap(({ subagents = [] }) => subagents.map((row) => row.title)))
+      const unstored = seenTexts().difference(titles)
       for (const entry of entries.filter((each) => each.isFile())) {
         const bytes = readFileSync(join(entry.parentPath, entry.name))
-        for (const text of seenTexts()) if (bytes.includes(text)) faults.push(`${entry.name} holds "${text}"`)
+        for (const text of unstored) if (bytes.includes(text)) faults.push(`${entry.name} holds "${text}"`)
       }
       return faults
     },

@@ -56,7 +56,14 @@ try {
   const table = new FakeTable(home, () => now)
   table.start({ argv: desktopArgv(join(home, '.dsh/profiles/desktop')) })
   await Bun.sleep(50)
-  const machine = { home, table, variables: {}, settingsPath: join(home, 'config.json'), now: () => now }
+  const machine = {
+    home,
+    table,
+    variables: {},
+    settingsPath: join(home, 'config.json'),
+    dataFolder: join(home, 'data'),
+    now: () => now,
+  }
   const monitor = new Monitor([deepseek], machine, { wake() {} })
 
   await measure(`${SESSIONS} sessions, unchanged`, monitor, 3)

@@ -28,7 +28,15 @@ function measure(count, budgetMs) {
   const times = Array.from({ length: BUILDS }, () => {
     const startedAt = performance.now()
     const groups = settingGroups({ settings, hooks: [], startsAtLogin: false, canSendTest: true }, ENGLISH)
-    const { menu } = trayView(snapshot, { now, settings, groups, language: ENGLISH, nameOf: agentName, version: '1' })
+    const { menu } = trayView(snapshot, {
+      now,
+      settings,
+      groups,
+      mutes: [],
+      language: ENGLISH,
+      nameOf: agentName,
+      version: '1',
+    })
     if (menu.length < count) throw new Error('the menu lacks sessions')
     return performance.now() - startedAt
   })

@@ -164,6 +164,14 @@ async function startParts(machine: Machine, system: System, log: Logger, debugPa
 
 /** So long after the start has ended, the code that only starting needs can be dropped. The second time frees another 0.7 MB. */
 const SHRINKS_AFTER_MS = [10_000, 25_000]
+/** First after those, and then for the code that a page or a jump has used meanwhile. */
+const RELEASE_MS = { first: 26_000, every: 600_000 }
+
+/** It stops where it cannot be done: the executable runs without the JIT. */
+function keepReleasingPages(system: System, ms = RELEASE_MS.first): void {
+  const again = (): void => keepReleasingPages(system, RELEASE_MS.every)
+  setTimeout(() => void system.releaseProgramPages?.().then(again, () => {}), ms).unref()
+}
 
 function removeOtherBundles(folder: string): void {
   const others = existsSync(folder) ? readdirSync(folder).filter((name) => name !== basename(dirname(Bun.main))) : []
@@ -195,6 +203,7 @@ export async function runApp(machine: Machine, system: System, debugPath?: strin
     removeOtherBundles(bundlesFolder(machine.dataFolder))
     const info = await startParts(machine, system, log, debugPath)
     for (const ms of SHRINKS_AFTER_MS) setTimeout(Bun.shrink, ms).unref()
+    keepReleasingPages(system)
     return info
   } catch (error) {
     log(`it could not start: ${messageOf(error)}`)

@@ -63,6 +63,17 @@ async function writeBundle(parent: string): Promise<string> {
   return join(folder, ENTRY)
 }
 
+/**
+ * With the JIT on, Bun can call the system's library, and collects young objects by themselves, which saves a third of the
+ * CPU at rest. Its compilers would cost 4 MB and more, and save nothing.
+ */
+const JIT_WITHOUT_COMPILERS = {
+  BUN_JSC_useJIT: '1',
+  BUN_JSC_useBaselineJIT: '0',
+  BUN_JSC_useDFGJIT: '0',
+  BUN_JSC_useRegExpJIT: '0',
+}
+
 /** Replaces this process by the same command, bundled. It returns only where that cannot be done. */
 export async function continueBundled(dataFolder: string, command: unknown): Promise<void> {
   if (MISREAD.test(dataFolder) || process.platform === 'win32') return
@@ -72,10 +83,10 @@ export async function continueBundled(dataFolder: string, command: unknown): Pro
   process.execve?.(execPath, [execPath, ...execArgv, entry, ...argv.slice(2)], {
     ...ownVariables(),
     ...SMALL_HEAP,
+    ...(process.platform === 'linux' && JIT_WITHOUT_COMPILERS),
     // Bun would otherwise let the heap grow to 8 MB before it collects.
-    BUN_JSC_largeHeapSize: String(2 ** 20),
-    // A collection is a third of the cost at rest. These make it wait for more garbage, and not come by the clock.
-    BUN_JSC_miniVMHeapGrowthFactor: '1.35',
+    BUN_JSC_largeHeapSize: String(2 * 2 ** 20),
+    // That limit starts the collections that are needed, so few need come by the clock.
     BUN_GC_TIMER_INTERVAL: '300000',
     // Each file is parsed once, so these caches would only hold memory.
     BUN_JSC_useCodeCache: '0',

@@ -57,6 +57,8 @@ export interface System {
   ownHosts?(): Promise<readonly Host[]>
   opener(variables: Environment): Promise<Opener>
   /** Which of these processes are connected to a Unix socket. */
+  /** Lets go of the pages of code that have been used so far. Those that are needed come back by themselves. */
+  releaseProgramPages?(): Promise<void>
   socketClients(path: string, pids: readonly number[], variables: Environment): Promise<number[]>
   /** Closes shared connections to the desktop, which would keep a command from ending. */
   closeDesktop(): Promise<void>

@@ -29,6 +29,7 @@ export const linux: System = {
     ...(await import('./terminals/gnome.ts')).GNOME_TERMINALS,
   ],
   opener: async (variables) => (await import('./opener.ts')).linuxOpener(variables),
+  releaseProgramPages: async () => (await import('./program-pages.ts')).releaseProgramPages(),
   socketClients: async (...question) => (await import('./socket-clients.ts')).clientsOf(...question),
   closeDesktop: async () => (await import('./session-bus.ts')).closeSessionBus(),
   folders: (home, variables) => ({

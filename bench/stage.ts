@@ -1,7 +1,7 @@
 // whosup as its launcher starts it, in a scratch home folder, where it sees only the processes that are started here.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { appendFileSync, mkdirSync, statSync } from 'node:fs'
+import { appendFileSync, mkdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { ISOLATION } from '../bin/bun.cjs'
 import { runtimeVariables } from '../bin/runtime.cjs'
@@ -17,9 +17,12 @@ import { usageOf } from './usage.ts'
 const IS_LINUX = process.platform === 'linux'
 const OTHER_PROCESSES = IS_LINUX ? 400 : 0
 const WARM_UP_MS = 30_000
+/** A long history's first scan may outlast the warm-up, and the app is at rest only some time after it. */
+const AFTER_LAST_CHILD_MS = 20_000
 const LAST_SECONDS = 15
 const LAUNCHER = join(import.meta.dir, '../scripts/bun.cjs')
 
+const hasChild = (pid) => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8') !== ''
 const variablesOf = (cli, args) => ({ ...cli.env, ...runtimeVariables(process.platform, args) })
 
 export function timed(command, env) {
@@ -104,7 +107,8 @@ export class Stage {
     const exited = once(app, 'exit')
     try {
       await until(() => this.ask('info'), 60_000)
-      await Bun.sleep(WARM_UP_MS)
+      for (let end = performance.now() + WARM_UP_MS; performance.now() < end; await Bun.sleep(500))
+        if (IS_LINUX && hasChild(app.pid)) end = Math.max(end, performance.now() + AFTER_LAST_CHILD_MS)
       const { hasTray, url } = await this.ask('info')
       if (!url || (IS_LINUX && !hasTray)) throw new Error('the app has no server, or no tray')
       return await work()

@@ -27,6 +27,8 @@ const PER_ROOT = { busy: 16, quiet: 2000 }
 const QUIET_TURNS = { looks: 4, most: 200 }
 /** A file's time comes from a coarser clock than ours. */
 const CLOCK_SLACK_MS = 20
+/** By then the monitor has read the figures that a scan has left. */
+const COLLECTS_AFTER_MS = 1000
 
 const timeOf = (folder: string): number => modifiedAt(folder) ?? 0
 
@@ -141,6 +143,7 @@ export function keepIndexCurrent(
   async function scan(): Promise<void> {
     isScanning = true
     pace.started(performance.now())
+    const isOfAll = wantsAll
     try {
       const roots = wantsAll ? allRoots(machine, live.settings()) : {}
       for (const [agent, folders] of Object.entries(wanted)) roots[agent] = [...(roots[agent] ?? []), ...folders]
@@ -158,6 +161,8 @@ export function keepIndexCurrent(
       wantsAll = true
       pace.ask('later', performance.now())
     }
+    // The folders of a long history leave megabytes of garbage, and at rest no full collection would come for it.
+    if (isOfAll) setTimeout(() => Bun.gc(true), COLLECTS_AFTER_MS).unref()
     isScanning = false
     schedule()
   }

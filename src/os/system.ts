@@ -56,9 +56,9 @@ export interface System {
   /** Terminals whose tabs can be selected on this system alone. */
   ownHosts?(): Promise<readonly Host[]>
   opener(variables: Environment): Promise<Opener>
-  /** Which of these processes are connected to a Unix socket. */
   /** Lets go of the pages of code that have been used so far. Those that are needed come back by themselves. */
   releaseProgramPages?(): Promise<void>
+  /** Which of these processes are connected to a Unix socket. */
   socketClients(path: string, pids: readonly number[], variables: Environment): Promise<number[]>
   /** Closes shared connections to the desktop, which would keep a command from ending. */
   closeDesktop(): Promise<void>

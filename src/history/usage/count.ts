@@ -112,7 +112,7 @@ export interface Counted {
 }
 
 /** Below this, starting a second thread takes about as long as it saves. */
-export const WORTH_SHARING = 128 * 2 ** 20
+const WORTH_SHARING = 128 * 2 ** 20
 
 export interface CountingOptions {
   /** The user is waiting, so a long count may take a second processor. */

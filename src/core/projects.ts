@@ -72,17 +72,20 @@ export function placeNames(
   const alike = Map.groupBy(rows, (row) => readings.get(row))
   /** For each group that reads the same, its rows by each difference that has been tried. */
   const splits = new Map<Row[], Map<string | undefined, Row[]>[]>()
-  return (row) => {
-    const isAlone = (among: readonly Row[] = []): boolean => among.every(({ id }) => id === row.id)
-    const twins = alike.get(readings.get(row) ?? readingOf(row))
-    if (!twins || isAlone(twins)) return placeOf(row)
+  const isAlone = (row: Row, among: readonly Row[] = []): boolean => among.every(({ id }) => id === row.id)
+  function differenceOf(row: Row, twins: Row[]): string | undefined {
     const split = splits.get(twins) ?? []
     splits.set(twins, split)
-    const differs = DIFFERENCES.find(
-      (of, index) =>
-        of(row) && isAlone((split[index] ??= Map.groupBy(twins, (twin) => shorten(of(twin)))).get(shorten(of(row)))),
-    )
-    return [placeOf(row), shorten(differs?.(row)) ?? oneLine(row.id)].filter(Boolean).join(', ')
+    for (const [index, of] of DIFFERENCES.entries()) {
+      const own = shorten(of(row))
+      if (own && isAlone(row, (split[index] ??= Map.groupBy(twins, (twin) => shorten(of(twin)))).get(own))) return own
+    }
+    return oneLine(row.id)
+  }
+  return (row) => {
+    const twins = alike.get(readings.get(row) ?? readingOf(row))
+    if (!twins || isAlone(row, twins)) return placeOf(row)
+    return [placeOf(row), differenceOf(row, twins)].filter(Boolean).join(', ')
   }
 }
 

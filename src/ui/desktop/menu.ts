@@ -37,12 +37,14 @@ const LONGEST_NAME = 32
 const LONGEST_NOTICE = 140
 const LONGEST_GIST = 80
 const ROWS_PER_PROCESS = 8
+const TWO_UNITS = /[\ud800-\udbff]/
 const ICONS_BY_RANK: readonly IconName[] = ['approval', 'question', 'error', 'done', 'working', 'ready', 'stopped']
 
 function shortened(text: string, longest: number): string {
   if (text.length <= longest) return text
-  const characters = Array.from(text)
-  return characters.length > longest ? `${characters.slice(0, longest).join('').trimEnd()}…` : text
+  // Splitting by characters is slow, and matters only where one takes two units.
+  const kept = TWO_UNITS.test(text) ? Array.from(text).slice(0, longest).join('') : text.slice(0, longest)
+  return kept === text ? text : `${kept.trimEnd()}…`
 }
 
 const isUnseen = (row: Row): boolean => attention(row) === 'finished' && !row.parentId
@@ -63,17 +65,22 @@ function contextText({ context }: Row, { settings, language }: MenuOptions): str
 
 const titleOf = ({ title }: Row): string | undefined => title && shortened(title, LONGEST_TITLE)
 
-/** Names a session, or a project's headless runs, so that no two of `sessions` read the same. */
-function namesOf(sessions: readonly Row[], options: MenuOptions): (line: Folded<Row>) => string {
+/** Names a session, or a project's headless runs. */
+type NameOf = (line: Folded<Row>) => string
+
+/** No two of `sessions` read the same, and each reads the same all through the menu. */
+function namesOf(sessions: readonly Row[], options: MenuOptions): NameOf {
   const { t } = options.language
   const short = (name?: string): string | undefined => name && shortened(name, LONGEST_NAME)
   const placeOf = placeNames(sessions, (row) => [row.agent, titleOf(row)], short)
   const projectOf = projectNames(sessions)
-  return ({ first, runs }) => {
+  const nameOf: NameOf = ({ first, runs }) => {
     const place = runs ? short(projectOf(first)) : placeOf(first)
     const who = runs ? t('runs', { count: runs.length }) : options.nameOf(first.agent)
     return [atHost(place ? `${who} (${place})` : who, first.host), !runs && titleOf(first)].filter(Boolean).join(' · ')
   }
+  const names = new Map<Row, string>()
+  return (line) => (line.runs ? nameOf(line) : names.getOrInsertComputed(line.first, () => nameOf(line)))
 }
 
 function labelOf(row: Row, who: string, options: MenuOptions): string {
@@ -96,7 +103,7 @@ function labelOf(row: Row, who: string, options: MenuOptions): string {
 const processOf = ({ host, agent, app, pid, id }: Row): string => JSON.stringify([host, agent, app ?? pid ?? [id]])
 
 /** `sessions` are in order, each sub-agent after its parent. */
-function sessionItems(sessions: readonly Row[], options: MenuOptions): MenuItem[] {
+function sessionItems(sessions: readonly Row[], nameOf: NameOf, options: MenuOptions): MenuItem[] {
   const families: [Row, ...Row[]][] = []
   const lines = foldRows(sessions)
   const runsAt = new Map(lines.map(({ first, runs }) => [first, runs]))
@@ -105,7 +112,6 @@ function sessionItems(sessions: readonly Row[], options: MenuOptions): MenuItem[
     else families.push([row])
   }
   const { t } = options.language
-  const nameOf = namesOf(sessions, options)
   const itemOf = (row: Row): MenuItem => ({
     key: `row ${sessionKey(row)}`,
     label: labelOf(row, nameOf({ first: row }), options),
@@ -208,11 +214,10 @@ function tooltipOf(parents: readonly Row[], { health }: Snapshot, { language }: 
   return parts.join(' · ') || t('tray.none')
 }
 
-function muteItems(parents: readonly Row[], options: MenuOptions): MenuItem[] {
+function muteItems(parents: readonly Row[], nameOf: NameOf, options: MenuOptions): MenuItem[] {
   const { language, mutes, now } = options
   const { t } = language
   const running = parents.filter(({ state }) => state !== 'stopped')
-  const nameOf = namesOf(running, options)
   const byKey = new Map(running.map((row) => [sessionKey(row), row]))
   function labelFor(target: MuteTarget): string | undefined {
     if (target.project)
@@ -257,7 +262,7 @@ function usageItems({ today, limits = [] }: Snapshot, options: MenuOptions): Men
     : []
 }
 
-function commandItems(parents: readonly Row[], options: MenuOptions): MenuItem[] {
+function commandItems(parents: readonly Row[], nameOf: NameOf, options: MenuOptions): MenuItem[] {
   const { t } = options.language
   const command = (
     name: Exclude<Action['do'], 'jump' | 'change' | 'mute' | 'unmute' | 'usage'>,
@@ -270,7 +275,7 @@ function commandItems(parents: readonly Row[], options: MenuOptions): MenuItem[]
   return [
     { key: 'above commands' },
     command('acknowledge', parents.some(attention)),
-    ...muteItems(parents, options),
+    ...muteItems(parents, nameOf, options),
     command('open'),
     command(options.isServing ? 'stopServer' : 'startServer'),
     command('refresh'),
@@ -287,7 +292,8 @@ export function trayView(snapshot: Snapshot, options: MenuOptions): TrayView {
   const sessions = snapshot.sessions.filter(({ state }) => state !== 'stopped' || settings.get(DISPLAY.stopped))
   const parents = topLevel(sessions)
   const icons = new Set(parents.map((row) => (isSilenced(row) ? 'ready' : iconOf(row))))
-  const rows = sessionItems(sessions, options)
+  const nameOf = namesOf(sessions, options)
+  const rows = sessionItems(sessions, nameOf, options)
   const { t } = language
   const problems = snapshot.health.map(({ agent, host, problem, count }) => ({
     key: `health ${atHost(agent, host)} ${problem}`,
@@ -302,7 +308,7 @@ export function trayView(snapshot: Snapshot, options: MenuOptions): TrayView {
       ...(notice ? [{ key: 'notice', label: shortened(withoutControls(notice), LONGEST_NOTICE) }] : []),
       ...updateItems(options.update, language, 'update'),
       ...usageItems(snapshot, options),
-      ...commandItems(parents, options),
+      ...commandItems(parents, nameOf, options),
     ],
   }
 }

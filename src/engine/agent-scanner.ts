@@ -110,7 +110,7 @@ interface Family {
   terminals: Terminals
   /** The ids that it had at its last run. */
   ids: string[]
-  /** All of it is ready and has a process of its own, so only a write or an exit can change its state. */
+  /** All of it is ready and has no time left to run out, so only a write or an exit can change its state. */
   isIdle?: boolean
 }
 
@@ -423,7 +423,10 @@ export class AgentScanner {
 const isInUse = ({ exists, processes }: Root): boolean => exists || processes.length > 0
 const worksByStatus = ({ verdict }: Decided): boolean => verdict.state === 'working' && verdict.evidence === 'status'
 const isIdle = ({ seen: { holder }, verdict }: Decided, pids: ReadonlySet<number>): boolean =>
-  verdict.state === 'ready' && holder.kind === 'process' && holder.readyForMs === undefined && pids.has(holder.pid)
+  verdict.state === 'ready' &&
+  holder.kind === 'process' &&
+  (holder.readyForMs === undefined || verdict.agedOut === true) &&
+  pids.has(holder.pid)
 const hasEntries = (folder: string): boolean =>
   unlessThrown(() => readdirSync(folder).some((name) => !name.startsWith('.'))) ?? false
 const scopeKey = ({ root, session }: Member): string => `${root.path} ${session.id}`

@@ -4,6 +4,7 @@ import { AGENTS } from '../../src/agents/index.ts'
 import { IDLE_PER_TURN } from '../../src/engine/agent-scanner.ts'
 import { ClaudeSession } from '../agents/claude/session.ts'
 import { CodexThread } from '../agents/codex/thread.ts'
+import { Conversation, startDesktop } from '../agents/deepseek/conversation.ts'
 import { GeminiChat, startGemini } from '../agents/gemini/session.ts'
 import { World } from '../support/world.ts'
 
@@ -51,6 +52,16 @@ describe('a write runs the job of its own session alone', () => {
     await rest()
     chat.prompt()
     expect(await ran()).toEqual([chat.id])
+  })
+
+  test("in DeepSeek Harness's desktop app, whose cache has a file for each conversation", async () => {
+    const { world, ran, rest } = spiedWorld()
+    startDesktop(world)
+    const [, chat] = [1, 2, 3].map((digit) => new Conversation(world, { id: idOf(digit) }).cache())
+    await rest()
+    chat.cache({ sessionStats: { openStep: { startTime: world.time }, pendingCalls: {} } })
+    expect(await ran()).toEqual([chat.id])
+    expect(await world.states()).toEqual(['working', 'ready', 'ready'])
   })
 })
 

@@ -10,7 +10,7 @@ import { readyWindow } from './agent.ts'
 import { bindLogs, findHosts, type Host, startingSession } from './claims.ts'
 import type { EventLog } from './decoder.ts'
 import { followEvents, type Logged, logsWrittenSince } from './find-logs.ts'
-import { type Cached, isInApp, readCache, readWorkspace } from './store.ts'
+import { isInApp, listCache, type ReadCached, readWorkspace } from './store.ts'
 
 const DESKTOP_APP = 'DeepSeek Harness desktop'
 /** In a running turn, something follows the end of a step at once. */
@@ -56,7 +56,7 @@ export function find(scan: Scan): LiveSession[] {
     (byParent.get(id) ?? []).flatMap((child) => [child, ...subagentsOf(child.id)])
   const app = hosts.findLast(({ program }) => program === 'desktop')
   const hasConversations = (workspace?.listed.size ?? logs.length) > 0
-  const cache = new Map((app ? readCache(scan, hasConversations) : []).map((cached) => [cached.id, cached]))
+  const cache = app ? listCache(scan, hasConversations) : new Map<string, ReadCached>()
 
   function holderIn({ process, isSingle }: Host, id: string): ProcessHolder {
     const readyForMs = workspace?.archived.has(id) ? 0 : WINDOW_MS[scan.settings.get(readyWindow)]
@@ -64,10 +64,10 @@ export function find(scan: Scan): LiveSession[] {
   }
 
   function logged(host: Host, session: Bound<Logged>): LiveSession {
-    const [holder, subagents, cached] = [holderIn(host, session.id), subagentsOf(session.id), cache.get(session.id)]
+    const [holder, subagents] = [holderIn(host, session.id), subagentsOf(session.id)]
     function observe(own: Scan): Observation[] {
       const seen = fromLog(own, session, host, holder, session.by)
-      const details = mergeDetails(cached?.details ?? {}, seen.details)
+      const details = mergeDetails(cache.get(session.id)?.(own)?.details ?? {}, seen.details)
       return [{ ...seen, details }, ...subagents.map((child) => fromLog(own, child, host, holder, 'its parent'))]
     }
     return { id: session.id, observe }
@@ -78,15 +78,22 @@ export function find(scan: Scan): LiveSession[] {
     [...held.values()].flat().flatMap(({ id }) => [id, ...subagentsOf(id).map((child) => child.id)]),
   )
   const writtenAt = new Map(logs.map(({ id, log }) => [id, log.trail.lastAt ?? 0]))
-  function fromCache(host: Host, { id, path, trail, details }: Cached): LiveSession | [] {
+  function fromCache(host: Host, id: string, read: ReadCached): LiveSession | [] {
     if (bound.has(id) || !isInApp(workspace, id)) return []
     // The app still lists a conversation whose own process has gone, but what that left open is over.
     const holder = { ...holderIn(host, id), startedAt: Math.max((writtenAt.get(id) ?? 0) + 1, host.process.startedAt) }
-    return { id, observe: () => [{ id, app: DESKTOP_APP, holder, log: trail, details, sources: { cache: path } }] }
+    function observe(own: Scan): Observation[] {
+      const cached = read(own)
+      if (!cached) return []
+      return [
+        { id, app: DESKTOP_APP, holder, log: cached.trail, details: cached.details, sources: { cache: cached.path } },
+      ]
+    }
+    return { id, observe }
   }
 
   return [...held].flatMap(([host, own]) => {
-    const cached = host === app ? [...cache.values()].flatMap((each) => fromCache(host, each)) : []
+    const cached = host === app ? [...cache].flatMap(([id, read]) => fromCache(host, id, read)) : []
     const sessions = [...own.map((session) => logged(host, session)), ...cached]
     // The app runs in its profile's folder, which is no project.
     const bare = withoutSession(host.process, host.program === 'desktop' ? { cwd: undefined } : {}, appOf(host))

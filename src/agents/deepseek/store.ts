@@ -8,7 +8,7 @@ import { count, isObject, type Json, object, parseObject, text, time } from '../
 import type { Details } from '../../core/vocabulary.ts'
 import { entriesOf } from '../../toolkit/recent-logs.ts'
 import type { Scan } from '../../toolkit/scan.ts'
-import { LARGEST_DOCUMENT, modifiedAt } from '../../toolkit/sources/files.ts'
+import { LARGEST_DOCUMENT } from '../../toolkit/sources/files.ts'
 import { isUnconfined } from './decoder.ts'
 
 export interface Workspace {
@@ -131,33 +131,47 @@ function load(file: CacheFile, writtenAt: number, now: number): void {
   file.findings = tally.findings()
 }
 
-const timeOf = ({ path }: CacheFile): number => modifiedAt(path) ?? 0
-
-function recordsOf(scan: Scan, file: CacheFile, writtenAt: number | undefined): Cached[] | undefined {
+function recordsOf(scan: Scan, file: CacheFile): Cached[] | undefined {
+  const writtenAt = scan.files.modifiedAt(file.path)
   if (!writtenAt) return undefined
   if (writtenAt !== file.stamp) load(file, writtenAt, scan.now)
-  for (const { problem, where, detail } of file.findings) scan.report(problem, where, detail)
   return file.records
 }
 
-/** `isExpected` says that there are conversations, so that there should be a cache. */
-export function readCache(scan: Scan, isExpected: boolean): Cached[] {
+function reportFindings(scan: Scan, { findings }: CacheFile): void {
+  for (const { problem, where, detail } of findings) scan.report(problem, where, detail)
+}
+
+/** Reads one conversation's summary, through the scan of that conversation's own job. */
+export type ReadCached = (own: Scan) => Cached | undefined
+
+/** A conversation never becomes blank again, so from its first record on, a write concerns its own job alone. */
+function readerOf(scan: Scan, file: CacheFile): [string, ReadCached][] {
+  const [record] = file.records.length > 0 ? file.records : (recordsOf(scan, file) ?? [])
+  if (!record) reportFindings(scan, file)
+  function read(own: Scan): Cached | undefined {
+    const [current] = recordsOf(own, file) ?? []
+    reportFindings(own, file)
+    return current
+  }
+  return record ? [[record.id, read]] : []
+}
+
+/** By id. `isExpected` says that there are conversations, so that there should be a cache. */
+export function listCache(scan: Scan, isExpected: boolean): Map<string, ReadCached> {
   const store = join(scan.root, 'storages', 'session_projcache')
   const folder = join(store, 'sessions')
   const files = entriesOf(scan, folder, (name) => {
     const path = folder + sep + name
     return name.endsWith('.json') ? cacheFile(path, oneSession(basename(name, '.json'), path)) : undefined
   })
-  // The app replaces each file whole, so that every change makes a new list of them.
-  const last = scan.files.shared(`cache files ${folder}`, (): { files?: CacheFile[] } => ({}))
-  const dated = scan.files.dated(folder, files, timeOf, { areAllDue: files !== last.files })
-  last.files = files
   if (files.length > 0 || scan.files.modifiedAt(folder) !== undefined)
-    return dated.flatMap(({ item, at }) => recordsOf(scan, item, at) ?? [])
+    return new Map(files.flatMap((file) => readerOf(scan, file)))
 
   const path = `${store}.json`
   const single = scan.files.shared(`cache ${path}`, () => cacheFile(path, allSessions(path)))
-  const records = recordsOf(scan, single, scan.files.modifiedAt(path))
-  if (!records && isExpected) scan.report('missing-folder', folder)
-  return records ?? []
+  const records = recordsOf(scan, single)
+  if (records) reportFindings(scan, single)
+  else if (isExpected) scan.report('missing-folder', folder)
+  return new Map(records?.map((record) => [record.id, () => record]))
 }

@@ -18,8 +18,6 @@ export interface Agent {
   readonly colour?: string
   /** The newest version that whosup was run against, if any. */
   readonly testedVersion?: string
-  /** The name of its command on the PATH, if that is not its id. */
-  readonly program?: string
   /** The environment variables that `root` reads. */
   readonly variables: readonly string[]
   /** The folder of its data, for a process with these variables. A relative one is taken from that process's folder. */

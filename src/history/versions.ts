@@ -1,4 +1,5 @@
 // Decides whether a source is merely empty, or whether its agent may have changed its format.
+import type { Agent } from '../agents/agent.ts'
 import { agentWithId } from '../agents/index.ts'
 import { isFormatProblem, type Versions } from '../core/snapshot.ts'
 import { isNewMajor, runningVersion } from '../engine/moved-on.ts'
@@ -6,6 +7,13 @@ import { versionOf } from '../os/program-version.ts'
 import { findProgram } from '../os/programs.ts'
 import type { Machine } from '../toolkit/machine.ts'
 import type { SourceStatus } from './entry.ts'
+
+async function installedVersion(agent: Agent, variables: Machine['variables']): Promise<string | undefined> {
+  if (!agent.testedVersion) return undefined
+  const { program = agent.id, npmPackage } = (await agent.installer?.()) ?? {}
+  const path = findProgram(program, variables)
+  return path && versionOf(path, npmPackage)
+}
 
 /** The version is that of a running process, or else of the agent's program on the PATH. */
 export async function withVersions(
@@ -19,9 +27,8 @@ export async function withVersions(
     .filter((process) => agent.matches(process))
     .map(runningVersion)
     .findLast(Boolean)
-  const installed = agent.testedVersion && findProgram(agent.program ?? agent.id, variables)
   const versions = {
-    agentVersion: running ?? (installed && versionOf(installed, (await agent.installer?.())?.npmPackage)),
+    agentVersion: running ?? (await installedVersion(agent, variables)),
     testedVersion: agent.testedVersion,
   }
   if (!isNewMajor(versions)) return source.problems.some(isFormatProblem) ? { ...source, ...versions } : source

@@ -46,7 +46,6 @@ export const deepseek: Agent = {
   name: 'DeepSeek Harness',
   colour: '#5b6cf0',
   testedVersion: '0.1.0-rc.8',
-  program: 'dsh',
   variables: ['DSH_HOME'],
   commandVariable: 'DSH_SESSION_ID',
   root: (home, { DSH_HOME }) => (DSH_HOME?.trim() ? DSH_HOME : join(home, '.dsh')),

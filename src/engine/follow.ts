@@ -14,8 +14,8 @@ import { firstScan } from './scan-once.ts'
 const GATHER_MS = 15
 /** So many scans for writes may follow each other closely. Beyond that there is one in each `everyMs`, in any rhythm. */
 export const WRITE_SCANS = { burst: 10, everyMs: 180 }
-/** Routine writes that follow each other within this time are left to the beat. */
-const STREAM_GAP_MS = 2000
+/** Routine writes that follow each other within this time are left to the next round. */
+const STREAM_GAP_MS = 3000
 /** How often to check that the agents' processes still run. Waking is half the cost at rest. */
 const BEAT_MS = { busy: 400, calm: 1000 }
 const CALM_AFTER_MS = 15_000
@@ -63,8 +63,7 @@ export class Follower {
   /** Whether anybody takes every snapshot, and not only the news. */
   #isFollowed = true
   #routineAt = -Infinity
-  #putOffInBeat = 0
-  /** The agents whose routine writes are left to the beat. */
+  /** The agents whose routine writes are left to the rounds, until those writes stop. */
   readonly #putOff = new Set<Agent>()
 
   constructor(
@@ -103,7 +102,7 @@ export class Follower {
 
   setFollowed(isFollowed: boolean): void {
     this.#isFollowed = isFollowed
-    if (isFollowed) for (const agent of this.#putOff) this.wake('events', agent)
+    if (isFollowed) this.#stopPuttingOff()
   }
 
   stop(): void {
@@ -118,9 +117,13 @@ export class Follower {
     this.#routineAt = this.#beatenMs
     if (this.#isFollowed || !wasStreaming) return this.wake('events', agent)
     this.#putOff.add(agent)
-    this.#putOffInBeat++
-    // A scan may add listeners, or end their patience.
-    if (!this.#busy) this.#watches.hold()
+    this.#watches.hold()
+  }
+
+  #stopPuttingOff(): void {
+    for (const agent of this.#putOff) this.wake('events', agent)
+    this.#putOff.clear()
+    this.#watches.release()
   }
 
   #isStreaming(): boolean {
@@ -140,9 +143,8 @@ export class Follower {
   async #scan(): Promise<void> {
     this.#heldScan = undefined
     this.#checkClock()
-    this.#watches.release()
+    this.#watches.catchUp()
     for (const agent of this.#putOff) this.wake('events', agent)
-    this.#putOff.clear()
     const wanted = this.#wanted
     this.#wanted = undefined
     if (wanted?.depth === 'events') this.#payForWrites()
@@ -186,6 +188,8 @@ export class Follower {
     this.#last = snapshot
     this.#lastSettings = this.monitor.settings
     this.#lastMarks = this.monitor.marks.current
+    // The scan may have added listeners, or ended their patience.
+    this.#watches.review()
     this.#busy = false
     this.#schedule()
     if (hasChanged) this.#onSnapshot(snapshot)
@@ -211,15 +215,14 @@ export class Follower {
     const isTurnOf = (everyMs: number): boolean => this.#beatenMs % everyMs < ms
     this.#checkClock()
     this.#watches.poll()
+    if (!this.#isStreaming()) this.#stopPuttingOff()
     // While writes come faster than their scans may, the checks between two rounds are those of a calm.
-    const isFlooded = this.#owedMs() > -WRITE_SCANS.everyMs || this.#putOffInBeat * WRITE_SCANS.everyMs > ms
+    const isFlooded = this.#owedMs() > -WRITE_SCANS.everyMs
     const isEager = ms === BEAT_MS.busy && !isFlooded
-    this.#putOffInBeat = 0
     if (isTurnOf(RESCAN_EVERY_MS)) this.wake('thorough')
     else if (isTurnOf(STAT_EVERY_MS)) this.wake('stat')
     else if (!isEager && !isTurnOf(BEAT_MS.calm)) return
     else if (this.monitor.hasLostProcess() || (isEager && this.monitor.hasPolledNews())) this.wake('stat')
     else if (LISTS_AT_EVERY_BEAT && this.monitor.hasNewAgentProcess()) this.wake('processes')
-    else if (isTurnOf(BEAT_MS.calm)) for (const agent of this.#putOff) this.wake('events', agent)
   }
 }

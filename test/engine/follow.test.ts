@@ -99,11 +99,19 @@ async function streaming() {
   return { ...parts, setStatus, call, scans: scan.mock.calls.length, tool: () => monitor.snapshot().sessions[0].tool }
 }
 
-test('a log that only tells of more work is read once a second, and its last write is not lost', async () => {
+test('a log that only tells of more work is read once in 2 s, and its last write is not lost', async () => {
   const { scans, call, stateAfter, tool } = await streaming()
-  expect(scans).toBeLessThanOrEqual(7)
+  expect(scans).toBeLessThanOrEqual(4)
   call('Grep')
-  await stateAfter(1250)
+  await stateAfter(2100)
+  expect(tool().name).toBe('Grep')
+})
+
+test('once such writes have stopped, the next one shows within 20 ms again', async () => {
+  const { call, stateAfter, tool } = await streaming()
+  await stateAfter(6000)
+  call('Grep')
+  await stateAfter(20)
   expect(tool().name).toBe('Grep')
 })
 

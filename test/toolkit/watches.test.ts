@@ -1,5 +1,5 @@
-import { expect, onTestFinished, test } from 'bun:test'
-import { mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
+import { describe, expect, onTestFinished, test } from 'bun:test'
+import { appendFileSync, mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { FileCache } from '../../src/toolkit/sources/file-cache.ts'
 import { Files } from '../../src/toolkit/sources/files.ts'
@@ -37,42 +37,60 @@ test('where an open file gives no event, a poll tells of each write once, while 
   expect(after('abc')).toBe(2)
 })
 
-test('a hold stops watching a busy folder only if all there can wait, and its end tells what was missed', () => {
-  const folder = scratchFolder()
-  let tell
-  const watches = new Watches((_, listener) => {
-    tell = listener
-    return { on() {}, close: () => (tell = undefined) }
-  }, true)
-  const events = []
-  let canOtherWait = false
-  const listen = (name, canWait) => watches.watch(join(folder, name), 'file', (is) => events.push([name, is]), canWait)
-  listen('log', () => true)
-  listen('other', () => canOtherWait)
-  function writeOften() {
+describe('during a hold', () => {
+  function heldFolder() {
+    const folder = scratchFolder()
+    let tell
+    const watches = new Watches((_, listener) => {
+      tell = listener
+      return { on() {}, close: () => (tell = undefined) }
+    }, true)
+    const [events, canWait] = [[], { log: true, other: true }]
+    for (const name of ['log', 'other']) {
+      writeFileSync(join(folder, name), '')
+      const onEvent = (replaced) => events.push(replaced ? `${name} replaced` : name)
+      watches.watch(join(folder, name), 'file', onEvent, () => canWait[name])
+    }
+    function write(name) {
+      appendFileSync(join(folder, name), 'x')
+      tell?.('change', name)
+    }
+    const eventsOf = (act) => (events.splice(0), act(), events.splice(0))
     watches.hold()
-    for (let write = 0; write < 10; write++) tell?.('change', 'log')
-    return events.splice(0).length
+    return { folder, watches, canWait, write, eventsOf, caughtUp: () => eventsOf(() => watches.catchUp()) }
   }
 
-  expect(writeOften()).toBe(10)
-  watches.release()
-  expect(events).toEqual([])
+  test('a folder stays watched while one listener there cannot wait', () => {
+    const { canWait, write, eventsOf, caughtUp } = heldFolder()
+    canWait.other = false
+    expect(eventsOf(() => ['log', 'log'].forEach(write))).toEqual(['log', 'log'])
+    expect(caughtUp()).toEqual([])
+  })
 
-  canOtherWait = true
-  expect(writeOften()).toBe(3)
-  watches.release()
-  expect(events.splice(0)).toEqual([
-    ['log', false],
-    ['other', false],
-  ])
+  test('only the first write gives an event, and catching up tells of the others', () => {
+    const { write, eventsOf, caughtUp } = heldFolder()
+    expect(eventsOf(() => ['log', 'log', 'other'].forEach(write))).toEqual(['log'])
+    expect(caughtUp()).toEqual(['log', 'other'])
+    expect(caughtUp()).toEqual([])
+    write('other')
+    expect(caughtUp()).toEqual(['other'])
+  })
 
-  expect(writeOften()).toBe(3)
-  // The folder's time shows that an entry has come or gone.
-  utimesSync(folder, 1, 1)
-  watches.release()
-  expect(events).toEqual([
-    ['log', true],
-    ['other', true],
-  ])
+  test.each([
+    ['the hold ends', ({ watches }) => watches.release(), ['log']],
+    ['a listener can wait no longer', ({ watches, canWait }) => ((canWait.other = false), watches.review()), ['log']],
+    [
+      'an entry comes or goes',
+      ({ watches, folder }) => (utimesSync(folder, 1, 1), watches.catchUp()),
+      ['log replaced', 'other replaced'],
+    ],
+  ])('the folder is watched again, and no write is lost, when %s', (_, end, missed) => {
+    const held = heldFolder()
+    const { write, eventsOf, caughtUp } = held
+    write('log')
+    caughtUp()
+    write('log')
+    expect(eventsOf(() => end(held))).toEqual(missed)
+    expect(eventsOf(() => write('other'))).toEqual(['other'])
+  })
 })

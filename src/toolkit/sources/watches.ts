@@ -1,5 +1,5 @@
 import { type FSWatcher, statSync, watch } from 'node:fs'
-import { basename, dirname } from 'node:path'
+import { basename, dirname, sep } from 'node:path'
 import { unlessThrown } from '../../core/values.ts'
 
 /** `replaced` is true when the name came or went, and false when a file was merely written. */
@@ -11,8 +11,10 @@ interface Listener {
   /** It also waits for a write to any entry. */
   hearsWrites?: boolean
   onEvent: OnEvent
-  /** Whether it may hear of changes late, at the end of a hold. */
+  /** Whether it may hear of changes late, during a hold. */
   canWait?: () => boolean
+  /** How its entry stood at the last `catchUp`. */
+  stamp?: string
 }
 
 interface FolderWatch {
@@ -22,8 +24,8 @@ interface FolderWatch {
   listeners: Set<Listener>
 }
 
-/** Each event wakes two threads, so after this many in one hold it is cheaper to close the watch and open it again. */
-const PAUSE_AFTER_EVENTS = 3
+/** It differs from every stamp. */
+const UNKNOWN = '?'
 
 function inodeOf(folder: string): number | undefined {
   const stats = unlessThrown(() => statSync(folder, { throwIfNoEntry: false }))
@@ -38,14 +40,25 @@ function stampOf(path: string): string | undefined {
   return stats && `${stats.size} ${stats.mtimeMs}`
 }
 
+const canAllWait = ({ listeners }: FolderWatch): boolean => listeners.values().every(({ canWait }) => canWait?.())
+
+function tellWrites({ folder, listeners }: FolderWatch): void {
+  for (const listener of listeners) {
+    const { name, stamp, onEvent } = listener
+    // The folder's own stamp tells when a missing entry comes.
+    if (!stamp) continue
+    listener.stamp = name && stampOf(folder + sep + name)
+    if (listener.stamp !== stamp) onEvent(false)
+  }
+}
+
 /** One system watch for each folder, shared by all who wait on something in it. Events are hints: any may be missed. */
 export class Watches {
   readonly #folders = new Map<string, FolderWatch>()
   readonly #watch: typeof watch
   readonly #polled?: Map<Listener, { path: string; stamp?: string }>
   readonly #checks = new Set<() => void>()
-  /** During a hold, how many events each watch has had. */
-  #held?: Map<FolderWatch, number>
+  #isHolding = false
   /** Each with its folder's stamp, which tells whether an entry has come or gone since. */
   readonly #paused = new Map<FolderWatch, string | undefined>()
 
@@ -71,21 +84,26 @@ export class Watches {
     return () => void this.#checks.delete(check)
   }
 
-  /** Until `release`, a busy folder is not watched if all who listen there can wait. */
+  /** Each event wakes two threads. So until `release`, a write ends its folder's watch if all who listen there can wait. */
   hold(): void {
-    if (!this.#polled) this.#held ??= new Map()
+    this.#isHolding = !this.#polled
   }
 
-  /** The listeners of each folder that was not watched get one event for all that they may have missed. */
+  /** Tells of the changes in folders that are not watched just now. */
+  catchUp(): void {
+    for (const [watched, stamp] of this.#paused)
+      if (stampOf(watched.folder) === stamp) tellWrites(watched)
+      else this.#resume(watched)
+  }
+
+  /** Watches those folders again in which somebody can no longer wait. */
+  review(): void {
+    for (const watched of this.#paused.keys()) if (!canAllWait(watched)) this.#resume(watched)
+  }
+
   release(): void {
-    this.#held = undefined
-    for (const [watched, stamp] of this.#paused) {
-      this.#paused.delete(watched)
-      const isWatched = inodeOf(watched.folder) === watched.inode && this.#start(watched)
-      if (!isWatched) this.#close(watched)
-      const replaced = !isWatched || stampOf(watched.folder) !== stamp
-      for (const { onEvent } of watched.listeners) onEvent(replaced)
-    }
+    this.#isHolding = false
+    for (const watched of this.#paused.keys()) this.#resume(watched)
   }
 
   /** For a path that does not exist yet, the event comes when its first missing folder does. Returns how to stop. */
@@ -102,7 +120,7 @@ export class Watches {
       inode = inodeOf(folder)
     }
     const watched = inode === undefined ? undefined : this.#open(folder, inode)
-    const listener = { name, onEvent, canWait, hearsWrites: what === 'files in folder' }
+    const listener = { name, onEvent, canWait, hearsWrites: what === 'files in folder', stamp: UNKNOWN }
     watched?.listeners.add(listener)
     if (what === 'file') this.#polled?.set(listener, { path, stamp: stampOf(path) })
     return () => {
@@ -142,12 +160,20 @@ export class Watches {
     for (const { name, hearsWrites, onEvent } of listeners)
       if (isOwn || (name ? name === changed : isListed || hearsWrites)) onEvent(replaced, changed ?? undefined)
 
-    if (!this.#held) return
-    const events = (this.#held.get(watched) ?? 0) + 1
-    this.#held.set(watched, events)
-    if (events !== PAUSE_AFTER_EVENTS || !listeners.values().every(({ canWait }) => canWait?.())) return
+    if (!this.#isHolding || replaced || !canAllWait(watched)) return
+    // A change may have come since this event, so the first `catchUp` tells every listener.
+    for (const listener of listeners) listener.stamp = UNKNOWN
     this.#paused.set(watched, stampOf(folder))
     watched.watcher?.close()
+  }
+
+  #resume(watched: FolderWatch): void {
+    const stamp = this.#paused.get(watched)
+    this.#paused.delete(watched)
+    const isWatched = inodeOf(watched.folder) === watched.inode && this.#start(watched)
+    if (!isWatched) this.#close(watched)
+    if (isWatched && stampOf(watched.folder) === stamp) tellWrites(watched)
+    else for (const { onEvent } of watched.listeners) onEvent(true)
   }
 
   #close(watched: FolderWatch): void {

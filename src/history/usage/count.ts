@@ -10,7 +10,7 @@ import type { Places, Summary } from '../../toolkit/history/history.ts'
 import { onTwoThreads } from '../two-threads.ts'
 import { type ListCost, listCosts, renewPrices } from './prices.ts'
 import { type Due, lastMemo, type News, readNews } from './sources.ts'
-import { addUp } from './sums.ts'
+import { addUpFrom } from './sums.ts'
 import { settleTotals } from './totals.ts'
 
 const SAVE_SESSION = `insert into sessions (agent, id, parent_id, began_at, file_made_at) values (?, ?, ?, ?, ?)
@@ -24,7 +24,7 @@ const RAISE_REQUEST = `update requests set at = min(at, ?3), model = coalesce(mo
     cache_read = max(cache_read, ?6), cache_write = max(cache_write, ?7), output = max(output, ?8),
     long_cache_write = max(long_cache_write, ?9), own_cost = coalesce(max(own_cost, ?10), own_cost, ?10),
     list_cost = coalesce(max(list_cost, ?11), list_cost, ?11)
-  where key = ?1 and ?2 returning session`
+  where key = ?1 and ?2 returning session, at`
 const ADD_TOTAL = 'insert or ignore into totals values (?, ?, ?, ?, ?, ?, ?, ?, ?)'
 const FIRST_OF_TWO = `select key from sessions where key in (?1, ?2)
   order by began_at nulls last, file_made_at nulls last, key = ?2 limit 1`
@@ -40,8 +40,8 @@ class Counter {
   readonly #listCost: ListCost
   readonly #addRequest: Statement
   readonly #models = new Map<string | undefined, string | undefined>()
-  /** The sessions whose requests or totals have changed. */
-  readonly #touched = new Set<number>()
+  /** The sessions whose requests or totals have changed, each with the time of the earliest. */
+  readonly #touched = new Map<number, number>()
 
   constructor(db: Database) {
     this.#db = db
@@ -51,10 +51,15 @@ class Counter {
 
   saveAll(batch: readonly [Due, News][]): void {
     for (const [due, news] of batch) this.#save(due, news)
-    const sessions = this.#db.query(WITH_PARENTS).values(JSON.stringify([...this.#touched]))
+    const sessions = this.#db.query(WITH_PARENTS).values(JSON.stringify([...this.#touched.keys()]))
     const settled = sessions.flatMap(([session]) => settleTotals(this.#db, Number(session), this.#listCost))
-    addUp(this.#db, [...this.#touched, ...settled])
+    for (const session of settled) this.#touch(session, 0)
+    for (const [session, at] of this.#touched) addUpFrom(this.#db, session, at)
     this.#touched.clear()
+  }
+
+  #touch(session: number, at: number): void {
+    this.#touched.set(session, Math.min(at, this.#touched.get(session) ?? at))
   }
 
   #save({ agent, root, source, stats, stamp }: Due, { memo, sessions, spendings }: News): void {
@@ -73,7 +78,7 @@ class Counter {
     if (memo.session !== undefined) activeAt.set(keyOf(memo.session), stats.mtimeMs)
     for (const spending of spendings) {
       const session = keyOf(spending.session ?? memo.session ?? basename(source.path))
-      const at = Math.round(spending.at && spending.at < LATEST ? spending.at : stats.mtimeMs)
+      const at = Math.round(spending.at && spending.at < LATEST ? spending.at : Math.max(0, stats.mtimeMs))
       this.#add(agent, session, at, spending)
       activeAt.set(session, Math.max(at, activeAt.get(session) ?? 0))
     }
@@ -89,12 +94,12 @@ class Counter {
     const key = BigInt.asIntN(64, Bun.hash.xxHash64(`${agent} ${request}`))
     const model = this.#models.getOrInsertComputed(spending.model, oneLine)
     const row = [key, session, at, model ?? null, input, cacheRead, cacheWrite, output]
-    this.#touched.add(session)
+    this.#touch(session, at)
     if (spending.isTotal) return void db.query(ADD_TOTAL).run(...row, costUsd)
     row.push(longCacheWrite, costUsd, this.#listCost(spending, model, at) ?? null)
     if (this.#addRequest.run(...row).changes > 0) return
-    const holder = Number(db.query(RAISE_REQUEST).values(...row)[0]?.[0])
-    this.#touched.add(holder)
+    const [[holder, madeAt]] = db.query(RAISE_REQUEST).values(...row) as [[number, number]]
+    for (const each of [holder, session]) this.#touch(each, madeAt)
     if (holder === session) return
     const maker = Number(db.query(FIRST_OF_TWO).values(holder, session)[0]?.[0])
     db.query('update sessions set copied_from = ? where key = ?').run(maker, maker === holder ? session : holder)

@@ -30,6 +30,8 @@ const MIGRATIONS = [
    create index totals_by_session on totals (session);
    create table rates (list text not null, model text not null, slot integer not null, rates text not null,
      primary key (model, slot))`,
+  `drop index requests_by_session;
+   create index requests_by_session on requests (session, at)`,
 ]
 
 /** Our own writes take a fraction of a second, so a process that holds the store for longer is probably paused. */

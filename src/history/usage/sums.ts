@@ -25,12 +25,16 @@ const SUMS = `select ${COUNTS}, sum(cost) as cost, total(unpriced) as unpriced f
 const REQUESTS = `select ${COUNTS}, sum(coalesce(own_cost, list_cost)) as cost,
   total(iif(coalesce(own_cost, list_cost) is null, input + cache_read + cache_write + output, 0)) as unpriced from requests`
 
-/** Renews the sums of these sessions of the store, or of all. */
-export function addUp(db: Database, sessions?: Iterable<number>): void {
-  const where = sessions ? `where session in (${[...sessions].join()})` : ''
-  db.run(`delete from sums ${where}`)
-  db.run(`insert into sums ${REQUESTS} ${where} group by session, model, at / ${QUARTER_MS}`)
+const addUpWhere = (db: Database, where: string, ...values: number[]): void => {
+  db.query(`delete from sums ${where}`).run(...values)
+  db.query(`insert into sums ${REQUESTS} ${where} group by session, model, at / ${QUARTER_MS}`).run(...values)
 }
+
+export const addUp = (db: Database): void => addUpWhere(db, '')
+
+/** Renews a session's sums from the quarter of an hour that holds `at`, so that a long session costs no more than a short one. */
+export const addUpFrom = (db: Database, session: number, at: number): void =>
+  addUpWhere(db, 'where session = ? and at >= ?', session, Math.floor(at / QUARTER_MS) * QUARTER_MS)
 
 function pricer(prices: readonly OwnPrice[]): (sum: Sum) => Usage {
   const patterns = prices.map(

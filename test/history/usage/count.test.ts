@@ -25,6 +25,21 @@ describe('each request counts once', () => {
     expect((await counted(world)).a).toMatchObject({ input: 200, cacheRead: 2000, cacheWrite: 0, output: 630 })
   })
 
+  test('in whatever order of time its readings come', async () => {
+    const world = worldWith({ a: reply('m1', 1, { at: 20 }) + reply('m2', 20, { at: 100 }) })
+    const seen = [await outputs(world)]
+    for (const line of [
+      reply('m3', 300, { at: 101 }),
+      reply('m4', 4000, { at: 25 }),
+      reply('m2', 50, { at: 200 }),
+      reply('m3', 600, { at: 2 }),
+    ]) {
+      world.append(transcriptPath('a'), line)
+      seen.push(await outputs(world))
+    }
+    expect(seen.map(({ a }) => a)).toEqual([21, 321, 4321, 4351, 4651])
+  })
+
   test('a half written line counts once it is whole, with or without its newline', async () => {
     const line = reply('m2', 20)
     const world = worldWith({ a: reply('m1', 1) + line.slice(0, 150) })

@@ -1,21 +1,27 @@
 // A short-lived process that scans and counts usage, or scans and searches.
+import type { Database } from 'bun:sqlite'
 import { answerParent } from '../os/self/child.ts'
 import type { HistoryJob } from './child.ts'
 import type { FolderStamp } from './keep-current.ts'
 import type { Stored } from './queries.ts'
+import type { ScannedRoot } from './scan.ts'
 import type { UsagePlaces } from './usage/update.ts'
 
-async function scanAndCount({ roots, skipsIndex }: HistoryJob, places: UsagePlaces): Promise<FolderStamp[]> {
+async function scanAndCount(
+  { roots, skipsIndex, skipsBefore }: HistoryJob,
+  places: UsagePlaces,
+): Promise<FolderStamp[]> {
   const [{ warnOfIndex, withIndex }, { stampFolders }, { scan }] = await Promise.all([
     import('./index-file.ts'),
     import('./keep-current.ts'),
     import('./scan.ts'),
   ])
   const startedAt = Date.now()
-  const listed = skipsIndex ? [] : await withIndex(places.dataFolder, (db) => scan(db, places, roots))
+  const scanInto = (db: Database): Promise<ScannedRoot[]> => scan(db, places, roots, { skipsBefore })
+  const listed = skipsIndex ? [] : await withIndex(places.dataFolder, scanInto, { checksPages: !skipsBefore })
   const stamps = stampFolders(listed, startedAt)
   const { updateUsage } = await import('./usage/update.ts')
-  await updateUsage(places, roots, { warn: warnOfIndex })
+  await updateUsage(places, roots, { skipsBefore, warn: warnOfIndex })
   return stamps
 }
 

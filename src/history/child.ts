@@ -11,6 +11,8 @@ export interface HistoryJob {
   roots: Roots
   /** It counts usage alone, and leaves the index as it is. */
   skipsIndex?: boolean
+  /** For a routine scan, which checks neither the index's pages nor the logs that were last written before this time. */
+  skipsBefore?: number
   search?: Search
 }
 

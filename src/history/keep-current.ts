@@ -52,8 +52,12 @@ export function stampFolders(listed: readonly ScannedRoot[], scanStartedAt: numb
   })
 }
 
-/** `soon` is for what a list shows at a glance; `later` is for a turn that merely goes on. */
-type Urgency = 'soon' | 'later'
+/**
+ * `soon` is for what a list shows at a glance, and `later` for work that begins in a log that was silent. `routine`
+ * is for a turn that merely goes on.
+ */
+const URGENCIES = ['routine', 'later', 'soon'] as const
+type Urgency = (typeof URGENCIES)[number]
 
 export const PACE = {
   soon: 1500,
@@ -64,6 +68,11 @@ export const PACE = {
   lookEveryMs: 8000,
 }
 
+/** Work that goes on after a longer pause is not routine. */
+const LONGEST_PAUSE_MS = 60_000
+/** A routine scan skips the logs that had been silent for this long: a pause, the wait for the scan, and a margin. */
+const SILENT_MS = LONGEST_PAUSE_MS + 2 * PACE.later
+
 const isHere = ({ host }: Row): boolean => host === undefined
 
 function urgencyOf(before: Row | undefined, row: Row): Urgency | undefined {
@@ -71,7 +80,9 @@ function urgencyOf(before: Row | undefined, row: Row): Urgency | undefined {
   const hasMoved = before.updatedAt !== row.updatedAt
   const isAtRest = row.state === 'ready' || row.state === 'error' || row.state === 'stopped'
   if (isAtRest && (hasMoved || before.state !== row.state)) return 'soon'
-  return hasMoved ? 'later' : undefined
+  if (row.state === 'working' && before.state !== 'working') return 'later'
+  if (!hasMoved) return undefined
+  return Date.parse(row.updatedAt ?? '') - Date.parse(before.updatedAt ?? '') <= LONGEST_PAUSE_MS ? 'routine' : 'later'
 }
 
 /** The agents whose live sessions have changed in a way that calls for a scan. */
@@ -82,7 +93,8 @@ export function changesBetween(before: Snapshot, after: Snapshot): Map<string, U
   const changes = new Map<string, Urgency>()
   for (const row of changed(after.sessions, before.sessions)) {
     const urgency = urgencyOf(earlier.get(sessionKey(row)), row)
-    if (urgency && changes.get(row.agent) !== 'soon') changes.set(row.agent, urgency)
+    const other = changes.get(row.agent) ?? 'routine'
+    if (urgency && URGENCIES.indexOf(urgency) >= URGENCIES.indexOf(other)) changes.set(row.agent, urgency)
     earlier.delete(sessionKey(row))
   }
   for (const { agent, state } of earlier.values()) if (state !== 'stopped') changes.set(agent, 'soon')
@@ -106,7 +118,7 @@ export class Pace {
   }
 
   ask(urgency: Urgency, now: number): void {
-    this.#wantedAt = Math.min(this.#wantedAt ?? Infinity, now + this.#timing[urgency])
+    this.#wantedAt = Math.min(this.#wantedAt ?? Infinity, now + this.#timing[urgency === 'soon' ? 'soon' : 'later'])
   }
 
   started(now: number): void {
@@ -128,6 +140,7 @@ export function keepIndexCurrent(
   let lastSettings = live.settings()
   let wanted: Roots = {}
   let wantsAll = true
+  let wantsOnlyRoutine = true
   let stamps: FolderStamp[] = []
   /** The first of the quiet folders to look at next. */
   let turn = 0
@@ -144,15 +157,16 @@ export function keepIndexCurrent(
     isScanning = true
     pace.started(performance.now())
     const isOfAll = wantsAll
+    const skipsBefore = wantsOnlyRoutine && !wantsAll ? Date.now() - SILENT_MS : undefined
     try {
       const roots = wantsAll ? allRoots(machine, live.settings()) : {}
       for (const [agent, folders] of Object.entries(wanted)) roots[agent] = [...(roots[agent] ?? []), ...folders]
-      ;[wanted, wantsAll] = [{}, false]
+      ;[wanted, wantsAll, wantsOnlyRoutine] = [{}, false, true]
       stamps = stamps.filter(({ agent }) => !roots[agent])
       const onResult = (found: FolderStamp[]): void => void stamps.push(...found)
       await inChild(
         machine,
-        { roots, skipsIndex },
+        { roots, skipsIndex, skipsBefore },
         { onResult, isBuffered: true, signal: stopping.signal, onWarning: log },
       )
     } catch (error) {
@@ -169,7 +183,9 @@ export function keepIndexCurrent(
 
   function ask(id: string, urgency: Urgency): void {
     const agent = agentWithId(id)
-    if (!agent?.history || (urgency === 'later' && wanted[id])) return
+    if (!agent?.history) return
+    wantsOnlyRoutine &&= urgency === 'routine'
+    if (urgency !== 'soon' && wanted[id]) return
     // Its process may name a folder of its own, and be gone by the time of the scan.
     wanted[id] = [...new Set([...(wanted[id] ?? []), ...rootsOf(agent, machine, live.settings())])]
     pace.ask(urgency, performance.now())

@@ -14,6 +14,7 @@ import { checkoutOf } from '../toolkit/sources/git.ts'
 import { describeFailure } from '../toolkit/sources/sqlite.ts'
 import type { SourceStatus } from './entry.ts'
 import type { Roots } from './roots.ts'
+import { stampOf, wasSilentBefore } from './stamps.ts'
 import { addStretches } from './stretches.ts'
 
 type Problems = SourceStatus['problems']
@@ -128,8 +129,6 @@ function statOf(path: string, tally: Tally): Stats | undefined {
   return stats?.isFile() ? stats : undefined
 }
 
-const stampOf = (stats?: Stats): string => (stats ? `${stats.size} ${stats.mtimeMs}` : '-')
-
 function lastMemo(db: Database, { agent, root }: RootKey, path: string, version: number): Memo {
   const sql = 'select memo from sources where agent = ? and root = ? and path = ? and version = ?'
   const [memo] = db.query(sql).values(agent, root, path, version).flat()
@@ -175,6 +174,8 @@ export interface ScanOptions {
   isAwaited?: boolean
   /** It does not make up for an earlier hurry, as before a search, which has much to read itself. */
   leavesHurried?: boolean
+  /** A source that was last written before this time is taken to be unchanged. */
+  skipsBefore?: number
 }
 
 /** The allowance of each root, in a scan that the user waits for. */
@@ -187,7 +188,7 @@ function scanRoot(
   agent: string,
   history: History | undefined,
   look: HistoryRoot & { tally: Survey },
-  { onProgress, isAwaited, leavesHurried = false }: ScanOptions,
+  { onProgress, isAwaited, leavesHurried = false, skipsBefore }: ScanOptions,
 ): void {
   const { root, tally } = look
   const key = { agent, root }
@@ -206,11 +207,12 @@ function scanRoot(
   let allowance = isAwaited ? UNHURRIED_BYTES : Infinity
   for (const [done, source] of sources.entries()) {
     const { path, companions, dependsOn } = source
+    const last = unseen.get(path)
+    if (wasSilentBefore(source, last, skipsBefore) && unseen.delete(path)) continue
     const stats = statOf(path, tally)
     const others = companions?.map((each) => statOf(each, tally))
     if (!stats) continue
     const stamp = `${stampOf(stats)} ${others?.map(stampOf).join() ?? ''} ${JSON.stringify(dependsOn) ?? ''}`
-    const last = unseen.get(path)
     unseen.delete(path)
     const [isNew, wasHurried] = [last === undefined, last?.endsWith(HURRIED) === true]
     // Making up for a hurry may overdraw the allowance, or a log that is larger would never have its turn.

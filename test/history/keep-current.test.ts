@@ -7,8 +7,9 @@ import { jsonLines, until } from '../support/scratch.ts'
 import { World } from '../support/world.ts'
 import { transcriptPath, turn } from './support.ts'
 
+const second = (count) => new Date(count * 1000).toISOString()
 const snapshotOf = (row) => ({
-  sessions: row ? [{ agent: 'claude', id: 's', state: 'working', updatedAt: '1', ...row }] : [],
+  sessions: row ? [{ agent: 'claude', id: 's', state: 'working', updatedAt: second(0), ...row }] : [],
 })
 
 test.each([
@@ -16,7 +17,9 @@ test.each([
   [{}, { title: 'Cart' }, 'soon'],
   [{}, { state: 'ready' }, 'soon'],
   [{ state: 'ready' }, undefined, 'soon'],
-  [{}, { updatedAt: '2' }, 'later'],
+  [{ state: 'ready' }, {}, 'later'],
+  [{}, { updatedAt: second(1) }, 'routine'],
+  [{}, { updatedAt: second(61) }, 'later'],
   [{}, { state: 'approval' }, undefined],
   [{ state: 'ready', unseen: true }, { state: 'ready', unseen: false }, undefined],
   [{ state: 'stopped' }, undefined, undefined],
@@ -92,6 +95,40 @@ test('a log that comes or goes in a long unchanged project is noticed', async ()
   await until(async () => (await readHistory(world.machine)).length === 251)
   rmSync(world.path('.claude/projects/p1/s1.jsonl'))
   await until(async () => (await readHistory(world.machine)).some(({ missing }) => missing))
+})
+
+test('a routine scan reads the logs that are in use, and leaves an old one to the start of its turn', async () => {
+  const world = new World()
+  const settings = new Settings()
+  let tell
+  const snapshot = () => snapshotOf({})
+  const live = { snapshot, settings: () => settings, subscribe: (listener) => ((tell = listener), () => {}) }
+  const setBranch = (id, gitBranch) => {
+    const [first] = turn().split('\n')
+    writeFileSync(world.path(transcriptPath(id)), jsonLines({ ...JSON.parse(first), gitBranch }), { flag: 'a' })
+  }
+  const branches = async () =>
+    Object.fromEntries((await readHistory(world.machine)).map((each) => [each.id, each.branch]))
+  for (const [id, writtenAt] of [
+    ['old', 1000],
+    ['s', Date.now() / 1000],
+  ]) {
+    world.write(transcriptPath(id), turn())
+    setBranch(id, 'main')
+    utimesSync(world.path(transcriptPath(id)), writtenAt, writtenAt)
+  }
+  const keeper = keepIndexCurrent(live, world.machine, undefined, { ...PACE, soon: 10, later: 10, refillMs: 0 })
+  onTestFinished(() => keeper.stop())
+  await until(async () => (await branches()).old === 'main')
+
+  for (const id of ['old', 's']) setBranch(id, 'tax')
+  tell(snapshotOf({ updatedAt: second(1) }))
+  await until(async () => (await branches()).s === 'tax')
+  expect((await branches()).old).toBe('main')
+
+  tell(snapshotOf({ updatedAt: second(1), state: 'approval' }))
+  tell(snapshotOf({ updatedAt: second(1) }))
+  await until(async () => (await branches()).old === 'tax')
 })
 
 test('a scan that failed is made up for, though nothing has changed', async () => {

@@ -9,6 +9,7 @@ import { parseObject, unlessThrown } from '../../core/values.ts'
 import { isGone } from '../../toolkit/history/folders.ts'
 import type { Memo, Places, Source, Summary } from '../../toolkit/history/history.ts'
 import type { Roots } from '../roots.ts'
+import { stampOf, wasSilentBefore } from '../stamps.ts'
 
 /** A source that has changed since it was last counted. */
 export interface Due {
@@ -25,10 +26,14 @@ export interface Due {
 }
 
 const statOf = (path: string): Stats | undefined => unlessThrown(() => statSync(path, { throwIfNoEntry: false }))
-const stampOf = (stats?: Stats): string => (stats ? `${stats.size} ${stats.mtimeMs}` : '-')
 
 /** It also forgets the sources that have gone. Their requests stay. */
-export async function* dueSources(db: Database, places: Places, roots: Roots): AsyncGenerator<Due> {
+export async function* dueSources(
+  db: Database,
+  places: Places,
+  roots: Roots,
+  skipsBefore?: number,
+): AsyncGenerator<Due> {
   for (const owner of AGENTS) {
     const agent = owner.id
     const named = roots[agent]
@@ -41,10 +46,11 @@ export async function* dueSources(db: Database, places: Places, roots: Roots): A
       const history = await owner.history()
       const sources = unlessThrown(() => history.sources({ ...places, root, tally: new Tally(root) })) ?? []
       for (const source of sources) {
+        const known = unseen.get(source.path)
+        if (wasSilentBefore(source, known?.stamp, skipsBefore) && unseen.delete(source.path)) continue
         const stats = source.usage && statOf(source.path)
         if (!stats?.isFile()) continue
         const stamp = [history.version, ...[stats, ...(source.companions ?? []).map(statOf)].map(stampOf)].join()
-        const known = unseen.get(source.path)
         unseen.delete(source.path)
         const goesOn = known?.stamp.startsWith(`${history.version},`) && known.size <= stats.size
         const newBytes = stats.size - (known && goesOn ? known.size : 0)

@@ -15,6 +15,7 @@ import type { Machine } from '../../toolkit/machine.ts'
 import type { Entry } from '../entry.ts'
 import { warnOfIndex } from '../index-file.ts'
 import type { Roots } from '../roots.ts'
+import type { ScanOptions } from '../scan.ts'
 import { startOfDay } from '../segments.ts'
 import { type Counted, type CountingOptions, countSources } from './count.ts'
 import { sumOfSlices } from './report.ts'
@@ -50,7 +51,7 @@ function recentUsage(db: Database, prices: readonly OwnPrice[], now: number): Re
 const pricesOf = ({ settingsPath }: UsagePlaces): readonly OwnPrice[] =>
   readSettingsFile(settingsPath).settings.get(ownPrices)
 
-export interface CountOptions extends CountingOptions {
+export interface CountOptions extends CountingOptions, Pick<ScanOptions, 'skipsBefore'> {
   /** For a command that has another purpose: if there is much to read, it reads only what changed after this time. */
   hurriesFrom?: number
   warn?: (message: string) => void
@@ -70,7 +71,7 @@ async function count(db: Database, places: UsagePlaces, roots: Roots, options: C
   const { hurriesFrom } = options
   const due: Due[] = []
   let bytes = 0
-  for await (const each of dueSources(db, places, roots)) {
+  for await (const each of dueSources(db, places, roots, options.skipsBefore)) {
     due.push(each)
     bytes += each.newBytes
     if (bytes > MUCH && hurriesFrom === Infinity) break

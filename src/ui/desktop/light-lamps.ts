@@ -15,10 +15,10 @@ const BREATH_TICKS = 20
 const LEVELS: Record<Pattern, readonly number[]> = {
   off: [0],
   steady: [1],
-  // Levels are rounded to twentieths, because a smaller change would cost a frame that nobody sees.
+  // It has seven even levels from 0.3 to 1, because a smaller change would cost a frame that nobody sees.
   breathe: Array.from(
     { length: BREATH_TICKS },
-    (_, tick) => Math.round(13 + 7 * Math.cos((2 * Math.PI * tick) / BREATH_TICKS)) / 20,
+    (_, tick) => (39 + 7 * Math.round(3 * Math.cos((2 * Math.PI * tick) / BREATH_TICKS))) / 60,
   ),
   // It flashes twice a second, because more than three times can cause seizures.
   flash: [1, 1, 1, 0.1, 0.1],

@@ -71,7 +71,7 @@ test('yellow breathes in 2 s, with few different frames', () => {
   const frames = film({ yellow: 'breathe' }, 4001)
   expect(frames.filter(([, , yellow]) => yellow === 1).map(([at]) => at)).toEqual([0, 1900, 3900])
   expect(frames.filter(([, , yellow]) => yellow === 0.3).map(([at]) => at)).toEqual([900, 2900])
-  expect(new Set(frames.map(([, , yellow]) => yellow)).size).toBe(9)
+  expect(new Set(frames.map(([, , yellow]) => yellow)).size).toBe(7)
 })
 
 test('red and yellow flash in step, and wake only to change', () => {

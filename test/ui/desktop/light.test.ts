@@ -40,7 +40,7 @@ test('it moves while a session works, is green for 3 s when that is done, and th
   const { live, light, frames, timers, pass } = await setUp()
   live.show(rowOf('working'))
   await pass(2000)
-  expect(frames).toHaveLength(18)
+  expect(frames).toHaveLength(14)
   live.show(doneRow({ atS: 2 }))
   await pass(2000)
   expect(frames.at(-1)).toBe('0,0,1')

@@ -107,7 +107,7 @@ async function startParts(machine: Machine, system: System, log: Logger, debugPa
   const callers = { live: news, machine, system, log, jump }
   const light = life.own(startLight(callers))
   const alerts = life.own(startAlerts({ ...callers, hasFocus: (row) => hasFocus(row, machine, system) }))
-  life.own(keepIndexCurrent(live, machine, log))
+  life.own(keepIndexCurrent(live, machine, log, { onScanOfAll: () => lightenIn(AFTER_SCAN_MS, system) }))
 
   const hooks = new HookSwitches(machine)
   const preferences = preferencesOf(machine, live, { hooks, sendTest: () => alerts.sendTest() })
@@ -163,14 +163,21 @@ async function startParts(machine: Machine, system: System, log: Logger, debugPa
 }
 
 /** So long after the start has ended, the code that only starting needs can be dropped. The second time frees another 0.7 MB. */
-const SHRINKS_AFTER_MS = [10_000, 25_000]
-/** First after those, and then for the code that a page or a jump has used meanwhile. */
-const RELEASE_MS = { first: 26_000, every: 600_000 }
+const AFTER_START_MS = [10_000, 25_000]
+/** A scan of a long history can end later than that. The monitor then has yet to read the figures that it has left. */
+const AFTER_SCAN_MS = 2000
+/** For the code that a page or a jump has used meanwhile. */
+const RELEASE_EVERY_MS = 600_000
+/** Shrinking is done once the app is idle, and uses code of its own. */
+const SHRINKS_WITHIN_MS = 1000
 
-/** It stops where it cannot be done: the executable runs without the JIT. */
-function keepReleasingPages(system: System, ms = RELEASE_MS.first): void {
-  const again = (): void => keepReleasingPages(system, RELEASE_MS.every)
-  setTimeout(() => void system.releaseProgramPages?.().then(again, () => {}), ms).unref()
+/** It fails in the executable, which runs without the JIT. */
+const releasePages = (system: System): void => void system.releaseProgramPages?.().catch(() => {})
+
+/** At rest no full collection would come by itself. */
+function lightenIn(ms: number, system: System): void {
+  setTimeout(Bun.shrink, ms).unref()
+  setTimeout(releasePages, ms + SHRINKS_WITHIN_MS, system).unref()
 }
 
 function removeOtherBundles(folder: string): void {
@@ -202,8 +209,8 @@ export async function runApp(machine: Machine, system: System, debugPath?: strin
     Object.assign(process.env, await system.loginVariables?.(process.env))
     removeOtherBundles(bundlesFolder(machine.dataFolder))
     const info = await startParts(machine, system, log, debugPath)
-    for (const ms of SHRINKS_AFTER_MS) setTimeout(Bun.shrink, ms).unref()
-    keepReleasingPages(system)
+    for (const ms of AFTER_START_MS) lightenIn(ms, system)
+    setInterval(releasePages, RELEASE_EVERY_MS, system).unref()
     return info
   } catch (error) {
     log(`it could not start: ${messageOf(error)}`)

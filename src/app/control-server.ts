@@ -10,7 +10,7 @@ import { type Answer, servePosts } from './plain-http.ts'
 /** A folder is removed file by file, and nothing must be put back into it meanwhile. */
 const REMOVAL_MS = 200
 /** No event tells that a folder further up has been moved. */
-const CHECK_EVERY_MS = 5000
+const CHECK_EVERY_MS = 15_000
 
 /**
  * Only the holder of the app's lock may call this: a socket that is there already was left by a crash. A socket that is

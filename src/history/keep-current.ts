@@ -27,8 +27,6 @@ const PER_ROOT = { busy: 16, quiet: 2000 }
 const QUIET_TURNS = { looks: 4, most: 200 }
 /** A file's time comes from a coarser clock than ours. */
 const CLOCK_SLACK_MS = 20
-/** By then the monitor has read the figures that a scan has left. */
-const COLLECTS_AFTER_MS = 1000
 
 const timeOf = (folder: string): number => modifiedAt(folder) ?? 0
 
@@ -127,12 +125,18 @@ export class Pace {
   }
 }
 
+interface KeepOptions {
+  timing?: typeof PACE
+  skipsIndex?: boolean
+  /** After a scan of all agents, whose folders leave megabytes of garbage if the history is long. */
+  onScanOfAll?: () => void
+}
+
 export function keepIndexCurrent(
   live: Live,
   machine: Machine,
   log: (message: string) => void = () => {},
-  timing = PACE,
-  skipsIndex = false,
+  { timing = PACE, skipsIndex, onScanOfAll }: KeepOptions = {},
 ): { stop(): void } {
   const pace = new Pace(timing)
   const stopping = new AbortController()
@@ -175,8 +179,7 @@ export function keepIndexCurrent(
       wantsAll = true
       pace.ask('later', performance.now())
     }
-    // The folders of a long history leave megabytes of garbage, and at rest no full collection would come for it.
-    if (isOfAll) setTimeout(() => Bun.gc(true), COLLECTS_AFTER_MS).unref()
+    if (isOfAll) onScanOfAll?.()
     isScanning = false
     schedule()
   }
@@ -227,4 +230,4 @@ export function keepIndexCurrent(
 
 /** For `watch`, which shows usage but no history. */
 export const keepUsageCurrent = (live: Live, machine: Machine): { stop(): void } =>
-  keepIndexCurrent(live, machine, undefined, PACE, true)
+  keepIndexCurrent(live, machine, undefined, { skipsIndex: true })

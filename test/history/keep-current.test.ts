@@ -57,10 +57,7 @@ test('the index is filled at the start, and follows a process with a folder of i
   world.write(transcriptPath('old'), turn())
   const logged = []
   const keeper = keepIndexCurrent(live, world.machine, (line) => logged.push(line), {
-    ...PACE,
-    soon: 10,
-    refillMs: 0,
-    lookEveryMs: 20,
+    timing: { ...PACE, soon: 10, refillMs: 0, lookEveryMs: 20 },
   })
   onTestFinished(() => keeper.stop())
   await until(async () => (await ids()) === 'old')
@@ -87,7 +84,9 @@ test('a log that comes or goes in a long unchanged project is noticed', async ()
     world.write(`.claude/projects/p${index}/s${index}.jsonl`, turn())
     utimesSync(world.path(`.claude/projects/p${index}`), 1000 + index, 1000 + index)
   }
-  const keeper = keepIndexCurrent(live, world.machine, undefined, { ...PACE, soon: 10, refillMs: 0, lookEveryMs: 20 })
+  const keeper = keepIndexCurrent(live, world.machine, undefined, {
+    timing: { ...PACE, soon: 10, refillMs: 0, lookEveryMs: 20 },
+  })
   onTestFinished(() => keeper.stop())
   await until(async () => (await readHistory(world.machine)).length === 250)
   // With the real clock's time, since it may fall into the scan that has just shown the others.
@@ -117,7 +116,9 @@ test('a routine scan reads the logs that are in use, and leaves an old one to th
     setBranch(id, 'main')
     utimesSync(world.path(transcriptPath(id)), writtenAt, writtenAt)
   }
-  const keeper = keepIndexCurrent(live, world.machine, undefined, { ...PACE, soon: 10, later: 10, refillMs: 0 })
+  const keeper = keepIndexCurrent(live, world.machine, undefined, {
+    timing: { ...PACE, soon: 10, later: 10, refillMs: 0 },
+  })
   onTestFinished(() => keeper.stop())
   await until(async () => (await branches()).old === 'main')
 
@@ -139,7 +140,7 @@ test('a scan that failed is made up for, though nothing has changed', async () =
   world.write('.local/share/whosup', 'a file, so that there can be no index')
   const logged = []
   const timing = { ...PACE, soon: 10, later: 10, refillMs: 0 }
-  const keeper = keepIndexCurrent(live, world.machine, (line) => logged.push(line), timing)
+  const keeper = keepIndexCurrent(live, world.machine, (line) => logged.push(line), { timing })
   onTestFinished(() => keeper.stop())
   await until(() => logged.length > 0)
   world.remove('.local/share/whosup')

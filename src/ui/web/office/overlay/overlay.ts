@@ -1,6 +1,7 @@
 // What both renderers show on top of the room, where nothing can hide it: bubbles, name tags and signs.
 import { isSilenced } from '../../../../core/attention.ts'
 import { placeNames } from '../../../../core/projects.ts'
+import type { Row } from '../../../../core/snapshot.ts'
 import { PAINT } from '../art/colours.ts'
 import { type Figure, HEAD } from '../art/figure.ts'
 import { type Bounds, boundsOfPoints, moved, overlap } from '../bounds.ts'
@@ -162,6 +163,14 @@ interface Drawing {
 
 export class Overlay {
   private readonly labels = new Labels()
+  private places = new Map<Row, string | undefined>()
+
+  /** Rows change far less often than frames come. */
+  private namePlaces(rows: readonly Row[]): void {
+    if (rows.length === this.places.size && rows.every((row) => this.places.has(row))) return
+    const placeOf = placeNames(rows, ({ title }) => title?.slice(0, SURE_TO_FIT))
+    this.places = new Map(rows.map((row) => [row, placeOf(row)]))
+  }
 
   private drawBubbles({ sheet, room, targets }: Drawing, all: readonly ProjectedPerson[], seconds: number): void {
     for (const projected of all) {
@@ -196,12 +205,8 @@ export class Overlay {
     isBrief: boolean,
   ): Signs {
     const room = new Arrangement(scene)
-    const placeOf = placeNames(
-      scene.figures.map(({ person }) => person.row),
-      ({ title }) => title?.slice(0, SURE_TO_FIT),
-    )
     const calls = all.flatMap((projected) => {
-      const sign = this.labels.signOf(projected.figure, isBrief, placeOf(projected.figure.person.row))
+      const sign = this.labels.signOf(projected.figure, isBrief, this.places.get(projected.figure.person.row))
       return sign ? [{ projected, sign }] : []
     })
     for (const bounds of [...reserved, ...calls.map(({ projected }) => bodyOf(projected))]) room.take(bounds)
@@ -220,6 +225,7 @@ export class Overlay {
     const em = Math.round(Math.max(9, Math.min(15, 6.5 + scale / 13)))
     const bubbleEm = Math.round(Math.min(18, 3.5 + scale / 8))
     this.labels.restyle({ em, bubbleEm, ratio, isDark }, wording)
+    this.namePlaces(scene.figures.map(({ person }) => person.row))
     const all = scene.figures.map((figure) => projectPerson(figure, lens))
     const targets = new Targets(all.map((each) => [each.figure.person.key, { body: bodyOf(each), parts: {} }]))
     for (const each of all.toSorted((a, b) => a.feet.y - b.feet.y)) targets.add(each, 'trunk', trunkOf(each))

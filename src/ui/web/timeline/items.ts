@@ -18,14 +18,15 @@ export function withoutSubagents(entries: readonly Entry[]): Entry[] {
   return entries.filter(({ agent, parentId }) => !parentId || !parents.has(sessionKey({ agent, id: parentId })))
 }
 
-/** By a session's key. Folding a text costs more than looking it up. */
-const texts = new Map<string, { name: string; cwd?: string; text: string }>()
+/** By a session's id. Folding a text costs more than looking it up. */
+const texts = new Map<string, Pick<Entry, 'cwd' | 'project'> & { name: string; text: string }>()
 
 function textOf(entry: Entry, name: string, home: string): string {
-  const known = texts.get(sessionKey(entry))
-  if (known?.name === name && known.cwd === entry.cwd) return known.text
+  const { id, cwd, project } = entry
+  const known = texts.get(id)
+  if (known?.name === name && known.cwd === cwd && known.project === project) return known.text
   const text = filteredText(entry, name, home)
-  texts.set(sessionKey(entry), { name, cwd: entry.cwd, text })
+  texts.set(id, { name, cwd, project, text })
   return text
 }
 
@@ -61,7 +62,7 @@ export function layOut(groups: readonly DayGroup[], opened: ReadonlySet<string>)
   const end = (): number => bottomOf(items.at(-1))
 
   // A session has a line on each day on which it was worked on.
-  const keyOf = (entry: DayEntry): string => `${sessionKey(entry)} ${entry.from}`
+  const keyOf = ({ agent, id, from }: DayEntry): string => `${agent} ${id} ${from}`
 
   function addSessions(entries: readonly DayEntry[], within?: string): void {
     for (const entry of entries) items.push({ kind: 'session', key: keyOf(entry), top: end(), entry, within })

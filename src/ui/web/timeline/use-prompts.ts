@@ -13,8 +13,9 @@ const known = new Map<string, { prompt?: string; updatedAt: string }>()
 
 /** A session that had no prompt may have one once it has changed. */
 function isUnread(entry: Entry): boolean {
+  if (entry.title || entry.missing) return false
   const read = known.get(sessionKey(entry))
-  return !entry.title && !entry.missing && !read?.prompt && read?.updatedAt !== entry.updatedAt
+  return !read?.prompt && read?.updatedAt !== entry.updatedAt
 }
 
 async function readPrompts(entries: readonly Entry[]): Promise<void> {

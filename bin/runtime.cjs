@@ -2,6 +2,10 @@
 const NO_TRACES = { BUN_RUNTIME_TRANSPILER_CACHE_PATH: '0', BUN_ENABLE_CRASH_REPORTING: '0' }
 exports.NO_TRACES = NO_TRACES
 
+/** Garbage is collected without threads of its own, which a heap of a few megabytes does not need. */
+const NO_GC_THREADS = { BUN_JSC_useConcurrentGC: '0', BUN_JSC_numberOfGCMarkers: '1' }
+exports.NO_GC_THREADS = NO_GC_THREADS
+
 /** These go through the whole history and then end, so speed counts for more than memory. */
 const BULK_COMMANDS = new Set(['scan', 'list', 'usage', 'search', 'show'])
 /** The JIT's last tier would not repay its own work. The others are named because a child may inherit the opposite. */
@@ -9,9 +13,8 @@ const FOR_SPEED = {
   BUN_JSC_useJIT: '1',
   BUN_JSC_useDFGJIT: '1',
   BUN_JSC_useFTLJIT: '0',
-  // Threads that collect garbage would take the second processor from the compiler, or from a second thread.
-  BUN_JSC_useConcurrentGC: '0',
-  BUN_JSC_numberOfGCMarkers: '1',
+  // Those threads would take the second processor from the compiler, or from a second thread of ours.
+  ...NO_GC_THREADS,
 }
 
 /**

@@ -3,8 +3,9 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { rename, rm } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
+import { NO_GC_THREADS } from '../../bin/runtime.cjs'
 import { bundlesFolder } from '../os/self/control-client.ts'
-import { HANDED_OVER, OWN_PROGRAM, ownVariables, SMALL_HEAP } from '../os/self/start.ts'
+import { HANDED_OVER, OWN_PROGRAM, ownVariables } from '../os/self/start.ts'
 import { leanLibraries } from './lean-libraries.ts'
 
 const SOURCES = join(import.meta.dir, '..')
@@ -82,7 +83,7 @@ export async function continueBundled(dataFolder: string, command: unknown): Pro
   if (!existsSync(entry)) throw new Error(`${entry} could not be written`)
   process.execve?.(execPath, [execPath, ...execArgv, entry, ...argv.slice(2)], {
     ...ownVariables(),
-    ...SMALL_HEAP,
+    ...NO_GC_THREADS,
     ...(process.platform === 'linux' && JIT_WITHOUT_COMPILERS),
     // Bun would otherwise let the heap grow to 8 MB before it collects.
     BUN_JSC_largeHeapSize: String(2 * 2 ** 20),

@@ -1,6 +1,6 @@
 // Starting whosup from whosup, with no Node in between: as Bun with a source file, or as the single-file executable.
 import { join } from 'node:path'
-import { isolation, runtimeVariables } from '../../../bin/runtime.cjs'
+import { isolation, NO_GC_THREADS, runtimeVariables } from '../../../bin/runtime.cjs'
 
 /** The programs that whosup starts besides its commands, by their paths in src/. */
 export type Script =
@@ -17,11 +17,9 @@ export const SCRIPT_FLAG = '--script'
 /** Homebrew deletes a version's folder after an upgrade, and keeps a link to the current one. */
 export const lastingPath = (path: string): string => path.replace(/\/Cellar\/whosup\/[^/]+\//, '/opt/whosup/')
 
-/** A heap of 3 MB needs no threads to collect it. */
-export const SMALL_HEAP = { BUN_JSC_useConcurrentGC: '0', BUN_JSC_numberOfGCMarkers: '1' }
 export const variablesFor = (args?: readonly string[]): Record<string, string> => ({
   ...runtimeVariables(process.platform, args),
-  ...(IS_EXECUTABLE && SMALL_HEAP),
+  ...(IS_EXECUTABLE && NO_GC_THREADS),
 })
 export const RUNTIME_VARIABLES = variablesFor()
 

@@ -60,16 +60,16 @@ type Urgency = (typeof URGENCIES)[number]
 export const PACE = {
   soon: 1500,
   later: 60_000,
+  /** Work that goes on after a longer pause is not routine. */
+  pause: 50_000,
   /** This many scans may follow each other closely; beyond that, one in each `refillMs`. */
   burst: 4,
   refillMs: 20_000,
   lookEveryMs: 8000,
 }
 
-/** Work that goes on after a longer pause is not routine. */
-const LONGEST_PAUSE_MS = 60_000
 /** A routine scan skips the logs that had been silent for this long: a pause, the wait for the scan, and a margin. */
-const SILENT_MS = LONGEST_PAUSE_MS + 2 * PACE.later
+const SILENT_MS = PACE.pause + 2 * PACE.later
 
 const isHere = ({ host }: Row): boolean => host === undefined
 
@@ -80,7 +80,7 @@ function urgencyOf(before: Row | undefined, row: Row): Urgency | undefined {
   if (isAtRest && (hasMoved || before.state !== row.state)) return 'soon'
   if (row.state === 'working' && before.state !== 'working') return 'later'
   if (!hasMoved) return undefined
-  return Date.parse(row.updatedAt ?? '') - Date.parse(before.updatedAt ?? '') <= LONGEST_PAUSE_MS ? 'routine' : 'later'
+  return Date.parse(row.updatedAt ?? '') - Date.parse(before.updatedAt ?? '') <= PACE.pause ? 'routine' : 'later'
 }
 
 /** The agents whose live sessions have changed in a way that calls for a scan. */
@@ -144,7 +144,8 @@ export function keepIndexCurrent(
   let lastSettings = live.settings()
   let wanted: Roots = {}
   let wantsAll = true
-  let wantsOnlyRoutine = true
+  /** When a scan that is not routine was last asked for. A log may stay silent for a whole pause after that. */
+  let unusualAt: number | undefined
   let stamps: FolderStamp[] = []
   /** The first of the quiet folders to look at next. */
   let turn = 0
@@ -161,11 +162,12 @@ export function keepIndexCurrent(
     isScanning = true
     pace.started(performance.now())
     const isOfAll = wantsAll
-    const skipsBefore = wantsOnlyRoutine && !wantsAll ? Date.now() - SILENT_MS : undefined
+    const skipsBefore = unusualAt === undefined && !wantsAll ? Date.now() - SILENT_MS : undefined
+    if (performance.now() - (unusualAt ?? 0) >= timing.pause) unusualAt = undefined
     try {
       const roots = wantsAll ? allRoots(machine, live.settings()) : {}
       for (const [agent, folders] of Object.entries(wanted)) roots[agent] = [...(roots[agent] ?? []), ...folders]
-      ;[wanted, wantsAll, wantsOnlyRoutine] = [{}, false, true]
+      ;[wanted, wantsAll] = [{}, false]
       stamps = stamps.filter(({ agent }) => !roots[agent])
       const onResult = (found: FolderStamp[]): void => void stamps.push(...found)
       await inChild(
@@ -173,13 +175,13 @@ export function keepIndexCurrent(
         { roots, skipsIndex, skipsBefore },
         { onResult, isBuffered: true, signal: stopping.signal, onWarning: log },
       )
+      if (isOfAll) onScanOfAll?.()
     } catch (error) {
       log(`history: ${messageOf(error)}`)
       // No event says when a full disk has room again, and this scan's stamps are lost, so all is scanned again later.
       wantsAll = true
       pace.ask('later', performance.now())
     }
-    if (isOfAll) onScanOfAll?.()
     isScanning = false
     schedule()
   }
@@ -187,7 +189,7 @@ export function keepIndexCurrent(
   function ask(id: string, urgency: Urgency): void {
     const agent = agentWithId(id)
     if (!agent?.history) return
-    wantsOnlyRoutine &&= urgency === 'routine'
+    if (urgency !== 'routine') unusualAt = performance.now()
     if (urgency !== 'soon' && wanted[id]) return
     // Its process may name a folder of its own, and be gone by the time of the scan.
     wanted[id] = [...new Set([...(wanted[id] ?? []), ...rootsOf(agent, machine, live.settings())])]

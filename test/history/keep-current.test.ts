@@ -96,40 +96,55 @@ test('a log that comes or goes in a long unchanged project is noticed', async ()
   await until(async () => (await readHistory(world.machine)).some(({ missing }) => missing))
 })
 
-test('a routine scan reads the logs that are in use, and leaves an old one to the start of its turn', async () => {
+/** The session `s` is working, and the log of `old` has long been silent. A log's branch shows whether it has been read. */
+async function withOldLog(pause) {
   const world = new World()
   const settings = new Settings()
-  let tell
-  const snapshot = () => snapshotOf({})
-  const live = { snapshot, settings: () => settings, subscribe: (listener) => ((tell = listener), () => {}) }
-  const setBranch = (id, gitBranch) => {
-    const [first] = turn().split('\n')
-    writeFileSync(world.path(transcriptPath(id)), jsonLines({ ...JSON.parse(first), gitBranch }), { flag: 'a' })
+  let listener
+  const live = {
+    snapshot: () => snapshotOf({}),
+    settings: () => settings,
+    subscribe: (own) => ((listener = own), () => {}),
   }
-  const branches = async () =>
-    Object.fromEntries((await readHistory(world.machine)).map((each) => [each.id, each.branch]))
-  for (const [id, writtenAt] of [
-    ['old', 1000],
-    ['s', Date.now() / 1000],
-  ]) {
+  const [first] = turn().split('\n')
+  const setBranch = (id, gitBranch) => world.append(transcriptPath(id), jsonLines({ ...JSON.parse(first), gitBranch }))
+  const branchOf = async (id) => (await readHistory(world.machine)).find((each) => each.id === id)?.branch
+  for (const id of ['old', 's']) {
     world.write(transcriptPath(id), turn())
     setBranch(id, 'main')
-    utimesSync(world.path(transcriptPath(id)), writtenAt, writtenAt)
   }
-  const keeper = keepIndexCurrent(live, world.machine, undefined, {
-    timing: { ...PACE, soon: 10, later: 10, refillMs: 0 },
-  })
+  utimesSync(world.path(transcriptPath('old')), 1000, 1000)
+  utimesSync(world.path(transcriptPath('s')), new Date(), new Date())
+  const timing = { ...PACE, soon: 10, later: 10, refillMs: 0, pause }
+  const keeper = keepIndexCurrent(live, world.machine, undefined, { timing })
   onTestFinished(() => keeper.stop())
-  await until(async () => (await branches()).old === 'main')
+  await until(async () => (await branchOf('old')) === 'main')
 
-  for (const id of ['old', 's']) setBranch(id, 'tax')
-  tell(snapshotOf({ updatedAt: second(1) }))
-  await until(async () => (await branches()).s === 'tax')
-  expect((await branches()).old).toBe('main')
+  let steps = 0
+  async function workOn(branch, ...states) {
+    setBranch('s', branch)
+    utimesSync(world.path(transcriptPath('s')), new Date(), new Date())
+    for (const state of states) listener(snapshotOf({ state, updatedAt: second(++steps) }))
+    await until(async () => (await branchOf('s')) === branch)
+  }
+  return { setBranch, branchOf, workOn }
+}
 
-  tell(snapshotOf({ updatedAt: second(1), state: 'approval' }))
-  tell(snapshotOf({ updatedAt: second(1) }))
-  await until(async () => (await branches()).old === 'tax')
+test('a routine scan reads the logs that are in use, and leaves an old one to the start of a turn', async () => {
+  const { setBranch, branchOf, workOn } = await withOldLog(0)
+  setBranch('old', 'tax')
+  await workOn('one', 'working')
+  expect(await branchOf('old')).toBe('main')
+  await workOn('two', 'approval', 'working')
+  expect(await branchOf('old')).toBe('tax')
+})
+
+test("an old log that is written only after the scan for its turn's start is still read", async () => {
+  const { setBranch, branchOf, workOn } = await withOldLog(PACE.pause)
+  await workOn('one', 'approval', 'working')
+  setBranch('old', 'tax')
+  await workOn('two', 'working')
+  expect(await branchOf('old')).toBe('tax')
 })
 
 test('a scan that failed is made up for, though nothing has changed', async () => {

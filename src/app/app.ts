@@ -164,7 +164,7 @@ async function startParts(machine: Machine, system: System, log: Logger, debugPa
 
 /** So long after the start has ended, the code that only starting needs can be dropped. The second time frees another 0.7 MB. */
 const AFTER_START_MS = [10_000, 25_000]
-/** A scan of a long history can end later than that. The monitor then has yet to read the figures that it has left. */
+/** A long history's first scan may end after those. This wait lets the monitor read the scan's usage figures first. */
 const AFTER_SCAN_MS = 2000
 /** For the code that a page or a jump has used meanwhile. */
 const RELEASE_EVERY_MS = 600_000

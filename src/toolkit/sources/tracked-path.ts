@@ -60,7 +60,8 @@ export class TrackedPath<Value> {
       const stats = statSync(this.#path, { throwIfNoEntry: false })
       // Two writes within one tick of the file system's clock have one time, so an event counts by itself.
       if (!hadEvent && this.#last && isUnchanged(stats, this.#last.stats)) return false
-      if (!hadEvent) this.#watch()
+      // The watch has missed this change, or may still be on a folder above a path that has just come.
+      if (!hadEvent || (stats && this.#last && !this.#last.stats)) this.#watch()
       this.#last = { stats }
       this.#read(stats)
     } catch (error) {

@@ -274,6 +274,18 @@ describe('the store', () => {
     expect(warnings).toEqual([expect.stringContaining('usage.sqlite.corrupt-')])
   })
 
+  test('of the first version keeps the requests of a log that has gone', async () => {
+    const world = worldWith({ a: reply('m1', 1), gone: reply('m2', 20) })
+    await outputs(world)
+    const db = new Database(usagePath(world.machine.dataFolder))
+    db.run('drop index requests_by_session; create index requests_by_session on requests (session)')
+    db.run('pragma user_version = 1')
+    db.close()
+    world.remove(transcriptPath('gone'))
+    world.append(transcriptPath('a'), reply('m3', 300))
+    expect(await outputs(world)).toEqual({ a: 301, gone: 20 })
+  })
+
   test('that cannot be made leaves a count in memory, and a warning', async () => {
     const world = worldWith({ a: reply('m1', 1), '.local/share/whosup': 'a file' })
     const warnings = []

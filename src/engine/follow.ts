@@ -26,6 +26,8 @@ const SLEEP_GAP_MS = 10_000
 
 /** Windows can only list its processes with all their threads, which is too slow for every beat. */
 const LISTS_AT_EVERY_BEAT = process.platform !== 'win32'
+/** More processes than these are asked whether they run only at the pace of a calm. */
+const ASKED_AT_EVERY_BEAT = 60
 
 const DEPTHS: readonly ScanDepth[] = ['events', 'processes', 'stat', 'thorough']
 
@@ -221,8 +223,15 @@ export class Follower {
     const isEager = ms === BEAT_MS.busy && !isFlooded
     if (isTurnOf(RESCAN_EVERY_MS)) this.wake('thorough')
     else if (isTurnOf(STAT_EVERY_MS)) this.wake('stat')
-    else if (!isEager && !isTurnOf(BEAT_MS.calm)) return
-    else if (this.monitor.hasLostProcess() || (isEager && this.monitor.hasPolledNews())) this.wake('stat')
-    else if (LISTS_AT_EVERY_BEAT && this.monitor.hasNewAgentProcess()) this.wake('processes')
+    else if (isEager || isTurnOf(BEAT_MS.calm)) this.#checkProcesses(isEager, isTurnOf(BEAT_MS.calm))
+  }
+
+  /** The list tells of most exits, but not of a process that its parent has yet to reap. For that, each is asked. */
+  #checkProcesses(isEager: boolean, isCalmTurn: boolean): void {
+    const { monitor } = this
+    const asksEach = isCalmTurn || !LISTS_AT_EVERY_BEAT || monitor.processCount <= ASKED_AT_EVERY_BEAT
+    if ((asksEach && monitor.hasLostProcess()) || (isEager && monitor.hasPolledNews())) return this.wake('stat')
+    const depth = LISTS_AT_EVERY_BEAT && monitor.listProcesses()
+    if (depth) this.wake(depth)
   }
 }

@@ -192,22 +192,28 @@ export class Monitor {
     return this.#scanners.filter(({ dueAt }) => dueAt < Infinity).map(({ agent, dueAt }) => ({ agent, at: dueAt }))
   }
 
-  /** Whether a process has ended on which the snapshot depends. */
-  hasLostProcess(): boolean {
-    return this.#scanners.some(({ pids }) => pids.some((pid) => !this.machine.table.isRunning(pid)))
+  /** On how many processes the snapshot depends. */
+  get processCount(): number {
+    return this.#scanners.reduce((sum, { pids }) => sum + pids.length, 0)
   }
 
-  /** Lists the processes, and says whether one of an agent has come. That costs far less than a scan. */
-  hasNewAgentProcess(): boolean {
+  /** Whether a process has ended on which the snapshot depends. Those in `listed` are taken to run. */
+  hasLostProcess(listed?: ReadonlySet<number>): boolean {
+    const hasEnded = (pid: number): boolean => !listed?.has(pid) && !this.machine.table.isRunning(pid)
+    return this.#scanners.some(({ pids }) => pids.some(hasEnded))
+  }
+
+  /** Lists the processes, which costs far less than a scan, and says which scan they call for. */
+  listProcesses(): ScanDepth | undefined {
     const { table } = this.machine
     const before = this.#listed
     table.refresh(false)
     this.#listed = table.all()
-    if (this.#listed === before) return false
-    const added = new Set(this.#listed).difference(new Set(before))
-    return added
-      .values()
-      .some((process) => this.#scanners.some(({ agent }) => unlessThrown(() => agent.matches(process))))
+    if (this.#listed === before) return undefined
+    if (this.hasLostProcess(new Set(this.#listed.map(({ pid }) => pid)))) return 'stat'
+    const isOfAgent = (process: Process): boolean =>
+      this.#scanners.some(({ agent }) => unlessThrown(() => agent.matches(process)))
+    return new Set(this.#listed).difference(new Set(before)).values().some(isOfAgent) ? 'processes' : undefined
   }
 
   /** Whether something has changed of which no event tells, such as a process that has been suspended. */

@@ -49,6 +49,17 @@ test.each([
   expect(await stateAfter(withinMs)).toBe('stopped')
 })
 
+test('among a hundred sessions, an exit still shows within 500 ms', async () => {
+  const { world, session, stateAfter, monitor } = await following(1000)
+  for (let index = 0; index < 99; index++) new ClaudeSession(world, { id: crypto.randomUUID() }).prompt().status('idle')
+  // The next round comes 1.5 s after this.
+  await stateAfter(1450)
+  expect(monitor.processCount).toBe(100)
+  world.table.end(session.process)
+  await stateAfter(500)
+  expect(monitor.snapshot().sessions.filter(({ state }) => state === 'stopped')).toMatchObject([{ id: session.id }])
+})
+
 test('a write that no event tells of shows within 2 s, also after a long quiet', async () => {
   const { session, stateAfter } = await following(40_000)
   session.prompt().status('busy')

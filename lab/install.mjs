@@ -33,14 +33,33 @@ function installOnce(folder, dependencies, fill) {
 }
 
 /** An agent's install script may start the agent, so it gets no network, no other process and an empty home. */
-function runInstallScripts(where, variables) {
+function rebuild(paths, where, variables) {
   const HOME = mkdtempSync(join(tmpdir(), 'whosup-lab-home-'))
   try {
     const isolation = ['--net', '--pid', '--fork', '--mount-proc']
-    execFileSync('unshare', [...isolation, 'npm', 'rebuild', ...QUIET], { ...where, env: { ...variables, HOME } })
+    const command = ['npm', 'rebuild', ...QUIET, ...paths]
+    execFileSync('unshare', [...isolation, ...command], { ...where, env: { ...variables, HOME } })
   } finally {
     rmSync(HOME, { recursive: true })
   }
+}
+
+/** `npm install` drops an optional package whose script fails, but `npm rebuild` would stop there. */
+function runInstallScripts(where, variables) {
+  const { packages } = JSON.parse(readFileSync(join(where.cwd, 'package-lock.json'), 'utf8'))
+  const scripted = Object.entries(packages)
+    .map(([path, entry]) => ({ ...entry, path: join(where.cwd, path) }))
+    .filter(({ path, hasInstallScript }) => hasInstallScript && existsSync(path))
+  for (const { path } of scripted.filter(({ optional }) => optional)) {
+    try {
+      rebuild([path], { ...where, stdio: 'ignore' }, variables)
+    } catch {
+      console.error(`Left out ${path}, which is optional and cannot be built without a network`)
+      rmSync(path, { recursive: true })
+    }
+  }
+  const required = scripted.filter(({ optional }) => !optional).map(({ path }) => path)
+  if (required.length > 0) rebuild(required, where, variables)
 }
 
 /** Returns the version that is now installed. */

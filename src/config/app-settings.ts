@@ -1,16 +1,15 @@
 // The settings that belong to no single agent.
-import { LANGUAGE_TAGS } from '../core/languages.ts'
+import { LANGUAGE_TAGS, tagOf } from '../core/languages.ts'
 import { isObject } from '../core/values.ts'
 import { choiceSetting, listFromWords, privacySwitch, type Setting, switchSetting, textSetting } from './setting.ts'
 import { ownPrices } from './prices.ts'
 import type { Settings } from './settings.ts'
 
-export const language = choiceSetting(
-  'language',
-  ['auto', ...LANGUAGE_TAGS],
-  'auto',
-  'The language of tray, notifications and page',
-)
+export const language = {
+  ...choiceSetting('language', ['auto', ...LANGUAGE_TAGS], 'auto', 'The language of tray, notifications and page'),
+  // People type the locale that they know, such as zh-CN or pt-BR.
+  fromWords: (words: readonly string[]): string => tagOf(words.join(' ')) ?? words.join(' '),
+}
 
 export const DISPLAY = {
   time: switchSetting('display.time', true, 'Show how long a session has been in its state'),

@@ -28,6 +28,18 @@ test('sets and gets each kind of value, in a versioned file', () => {
   if (process.platform !== 'win32') expect(statSync(cli.path(FILE)).mode & 0o777).toBe(0o600)
 })
 
+test.each([
+  ['DE', 'de'],
+  ['pt-BR', 'pt'],
+  ['zh-CN', 'zh-Hans'],
+  ['zh_TW.UTF-8', 'zh-Hant'],
+  ['auto', 'auto'],
+])('stores the language %s as %s', (typed, language) => {
+  const cli = new Cli()
+  cli.run('config', 'set', 'language', typed)
+  expect(JSON.parse(read(cli))).toEqual({ version: 1, language })
+})
+
 posixTest('keeps unknown keys, comments, line endings, the mode and a link', () => {
   const cli = new Cli()
   const before = '{\r\n  // mine\r\n  "version": 1,\r\n  "future": [1, 2],\r\n  "codex.socket": true,\r\n}\r\n'
@@ -55,6 +67,7 @@ test.each([
 
 test.each([
   [['keep_stopped', '2h'], 'keep_stopped cannot be "2h": it takes one of off, 1m, 10m, 1h'],
+  [['language', 'nl-NL'], 'language cannot be "nl-NL": it takes one of auto'],
   [['codex.socket', 'maybe'], 'it takes true or false'],
   [['claude.roots', 'relative'], 'each absolute or starting with ~/'],
   [['__proto__.x', '1'], 'there is no setting "__proto__.x". The settings are keep_stopped'],

@@ -260,7 +260,7 @@ export const words = {
   'hint.light.enabled': 'Three small lamps above your other windows.',
   'hint.light.motion': 'When this is off, a lit lamp is steady.',
   'hint.answers.enabled':
-    'Cards get Allow and Deny, and the hooks for that are installed. An approval runs code as you. No agent can answer through whosup, but a program that already runs freely as you could.',
+    'Adds Allow and Deny to cards, and installs the hooks that they need. An approval runs code with your rights. whosup takes no answer from an agent, but it cannot stop a program that already runs freely with your rights.',
   'hint.hooks': 'Adds hooks to its settings, so that it reports its own state.',
   'hint.collector': 'Wraps its status line, to learn how full the context is and how near the plan’s limits are.',
   'hint.language': 'Of the tray, the notifications and this page.',

@@ -87,7 +87,10 @@ export async function continueBundled(dataFolder: string, command: unknown): Pro
     ...(process.platform === 'linux' && JIT_WITHOUT_COMPILERS),
     // Bun would otherwise let the heap grow to 8 MB before it collects.
     BUN_JSC_largeHeapSize: String(2 * 2 ** 20),
-    // That limit starts the collections that are needed, so few need come by the clock.
+    // Garbage would otherwise grow the heap to two or three times its live size. The second is for machines of 16 GB and more.
+    BUN_JSC_smallHeapGrowthFactor: '1.7',
+    BUN_JSC_heapGrowthMaxIncrease: '0.7',
+    // Those limits start the collections that are needed, so few need come by the clock.
     BUN_GC_TIMER_INTERVAL: '300000',
     // Each file is parsed once, so these caches would only hold memory.
     BUN_JSC_useCodeCache: '0',

@@ -54,7 +54,7 @@ function runInstallScripts(where, variables) {
     try {
       rebuild([path], { ...where, stdio: 'ignore' }, variables)
     } catch {
-      console.error(`Left out ${path}, which is optional and cannot be built without a network`)
+      console.error(`Left out ${path}, an optional package whose install script failed`)
       rmSync(path, { recursive: true })
     }
   }

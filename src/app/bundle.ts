@@ -87,7 +87,8 @@ export async function continueBundled(dataFolder: string, command: unknown): Pro
     ...(process.platform === 'linux' && JIT_WITHOUT_COMPILERS),
     // Bun would otherwise let the heap grow to 8 MB before it collects.
     BUN_JSC_largeHeapSize: String(2 * 2 ** 20),
-    // Garbage would otherwise grow the heap to two or three times its live size. The second is for machines of 16 GB and more.
+    // Garbage would otherwise grow the heap to two or three times its live size. Both set the same limit:
+    // Bun reads the factor on machines with less than 16 GB, and the increase on larger ones.
     BUN_JSC_smallHeapGrowthFactor: '1.7',
     BUN_JSC_heapGrowthMaxIncrease: '0.7',
     // Those limits start the collections that are needed, so few need come by the clock.
